@@ -1,0 +1,3 @@
+import { host } from './host.ts'
+
+export const english = { verbatim: '{{words}}', ...host } as const
