@@ -1,3 +1,4 @@
 import { host } from './host.ts'
+import { settings } from './settings.ts'
 
-export const english = { verbatim: '{{words}}', ...host } as const
+export const english = { verbatim: '{{words}}', ...host, ...settings } as const
