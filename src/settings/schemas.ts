@@ -1,0 +1,70 @@
+import { z } from 'zod'
+import type { TextCode } from '../rules/text/text.ts'
+import * as value from './values.ts'
+
+const BUILT_IN_AGENTS = ['claude', 'codex']
+
+function section<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+  return z.strictObject(shape, 'settings_want_keys' satisfies TextCode)
+}
+
+const agent = section({ command: value.command.optional(), env: value.variables.prefault({}) })
+
+const timings = section({
+  idleAfter: value.duration.prefault('3m'),
+  closedAfter: value.duration.prefault('3m'),
+  startWithin: value.duration.prefault('2m'),
+  backgroundWorkFor: value.duration.prefault('30m'),
+  standBackFor: value.duration.prefault('15m'),
+  planAskAfter: value.duration.prefault('5m'),
+  controlAskAfter: value.duration.prefault('30m'),
+  backToDoneAfter: value.duration.prefault('15m'),
+  cleanUpAfter: value.duration.prefault('1d'),
+  reopenFor: value.duration.prefault('1d'),
+  proofWithin: value.duration.prefault('30s'),
+  transcriptWithin: value.duration.prefault('1m'),
+  adoptedTurnSilentAfter: value.duration.prefault('30m'),
+  adoptWithin: value.duration.prefault('1d'),
+  sweepEvery: value.timer.prefault('1m'),
+  commandTimeout: value.timer.prefault('30m'),
+})
+
+const limits = section({
+  requestBytes: value.size.prefault('1MiB'),
+  messageBytes: value.size.prefault('256KiB'),
+  deliveredFileBytes: value.size.prefault('100MiB'),
+  refusalsInARow: value.count.default(3),
+})
+
+export const workspaceSchema = section({
+  port: value.port.optional(),
+  host: value.host.default('127.0.0.1'),
+  publicUrl: value.url.optional(),
+  maxRunning: value.count.default(8),
+  defaultAgent: value.word.optional(),
+  tokenBudget: value.count.optional(),
+  resumeAtReset: value.onOrOff.default(false),
+  agents: z.record(z.string(), agent, 'settings_want_keys' satisfies TextCode).prefault({}),
+  timings: timings.prefault({}),
+  limits: limits.prefault({}),
+}).superRefine(({ agents, defaultAgent }, context) => {
+  for (const [name, { command }] of Object.entries(agents)) {
+    if (command || BUILT_IN_AGENTS.includes(name)) continue
+    context.addIssue({
+      code: 'custom',
+      path: ['agents', name, 'command'],
+      ...value.problem('settings_command_missing'),
+    })
+  }
+  const known = [...new Set([...BUILT_IN_AGENTS, ...Object.keys(agents)])]
+  if (defaultAgent === undefined || known.includes(defaultAgent)) return
+  const unknownAgent = value.problem('settings_unknown_agent', { known: known.join(', ') })
+  context.addIssue({ code: 'custom', path: ['defaultAgent'], ...unknownAgent })
+})
+
+export const repoSchema = section({
+  base: value.word.optional(),
+  setup: value.shellCommand.optional(),
+  verify: value.shellCommand.optional(),
+  openPr: value.onOrOff.default(true),
+})
