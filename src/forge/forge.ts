@@ -1,4 +1,7 @@
+import type { PrReading } from '../rules/prs/pr.ts'
 import type { Text } from '../rules/text/text.ts'
+
+export type { PrReading }
 
 export interface PrAddress {
   /** The repository's folder on this host. */
@@ -6,11 +9,6 @@ export interface PrAddress {
   branch: string
   base: string
 }
-
-export type PrReading =
-  | { state: 'open'; head: string }
-  | { state: 'merged'; head: string; mergeCommit: string }
-  | { state: 'closed'; head: string }
 
 export type MergeOutcome = { merged: true; commit: string } | { merged: false; why: Text }
 

@@ -1,4 +1,21 @@
+import { asks } from './asks.ts'
+import { checks } from './checks.ts'
 import { host } from './host.ts'
+import { journal } from './journal.ts'
+import { labels } from './labels.ts'
+import { messages } from './messages.ts'
+import { refusals } from './refusals.ts'
 import { settings } from './settings.ts'
 
-export const english = { verbatim: '{{words}}', ...host, ...settings } as const
+export const english = {
+  verbatim: '{{words}}',
+  list: '{{items}}',
+  ...asks,
+  ...checks,
+  ...host,
+  ...journal,
+  ...labels,
+  ...messages,
+  ...refusals,
+  ...settings,
+} as const

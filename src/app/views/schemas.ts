@@ -1,0 +1,205 @@
+import * as z from 'zod'
+import { ASK_KINDS } from '../../rules/asks/ask.ts'
+import { LABELS } from '../../rules/tasks/task.ts'
+
+const time = z.iso.datetime()
+const actor = z.enum(['person', 'agent', 'server'])
+
+export const autonomySchema = z.enum(['default', 'edits', 'full'])
+export const controlSchema = z.enum(['human', 'manager'])
+export const stepSchema = z.object({ text: z.string().min(1), status: z.enum(['pending', 'active', 'done']) })
+
+export function listOf<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item>; next: z.ZodNullable<z.ZodString> }> {
+  return z.object({ items: z.array(item), next: z.string().nullable().describe('Pass as `after` for the next page') })
+}
+
+export const askView = z.object({
+  id: z.string(),
+  taskId: z.string().nullable().describe('Null for an ask of the workspace'),
+  kind: z.enum(ASK_KINDS),
+  version: z.number(),
+  source: z.enum(['agent', 'server']),
+  status: z.enum(['open', 'answered', 'closed', 'replaced']),
+  title: z.string(),
+  text: z.string().nullable().describe('The whole question, plan, exact command or output'),
+  choices: z.array(z.string()).describe('The answers that it offers'),
+  default: z.string().nullable(),
+  buttons: z
+    .array(
+      z.object({ answer: z.string(), label: z.string(), hint: z.string().nullable(), confirm: z.string().nullable() }),
+    )
+    .describe('One per choice. `confirm` is a question to put to the person first'),
+  reply: z.string().nullable().describe('The label of a free-text answer, if it takes one'),
+  terminal: z.boolean().describe('It has to be settled in the terminal'),
+  problem: z.string().nullable().describe('Why the last answer did not take effect'),
+  typedAt: time.nullable().describe('When a person last wrote in the terminal without naming a choice'),
+  createdAt: time,
+  dueAt: time.nullable(),
+  ending: z
+    .object({
+      at: time,
+      by: actor,
+      channel: z.enum(['card', 'terminal', 'fact']),
+      answer: z.string().nullable(),
+      why: z.string(),
+      evidence: z.string().nullable(),
+      provisional: z.boolean(),
+      reopenable: z.boolean(),
+    })
+    .nullable(),
+})
+
+const inboxLine = z.object({
+  taskId: z.string().nullable(),
+  name: z.string(),
+  repo: z.string().nullable(),
+  asks: z.array(askView).describe('Most urgent first'),
+})
+
+export const inboxView = z.object({
+  lines: z.array(inboxLine).describe('One per task, most urgent first'),
+  earlier: z.array(inboxLine).describe('Lines whose asks are all a day old'),
+  settled: z.array(askView.extend({ name: z.string() })).describe('Ended in the last 24 h, newest first'),
+})
+
+export const taskView = z.object({
+  id: z.string(),
+  title: z.string(),
+  label: z.enum(LABELS),
+  why: z.string().describe('The need, the step, or the reason for the label'),
+  since: time,
+  follows: z.string(),
+  control: controlSchema,
+  standingBackUntil: time.nullable().describe('Set while a person counts as being at the terminal'),
+  repo: z.string().nullable(),
+  agent: z.string(),
+  worktree: z.string(),
+  branch: z.string().nullable(),
+  base: z.string().nullable(),
+  session: z.enum(['queued', 'preparing', 'starting', 'running', 'closed']),
+  adopted: z.boolean().describe('Started outside Vigie, and only read'),
+  progress: z.object({ done: z.number(), total: z.number() }).nullable(),
+  createdAt: time,
+  activeAt: time.nullable(),
+  dueAt: time.nullable(),
+  can: z
+    .array(z.enum(['tell', 'terminal', 'start', 'resume', 'stop', 'accept', 'request_changes', 'abandon', 'control']))
+    .describe('What a person can do to it now'),
+})
+
+export const messageView = z.object({
+  id: z.string(),
+  sender: actor,
+  text: z.string(),
+  status: z.enum(['waiting', 'delivered', 'sent', 'withdrawn', 'failed']).describe('`sent` is unproven'),
+  why: z.string().nullable(),
+  createdAt: time,
+  statusAt: time,
+  can: z.array(z.enum(['withdraw', 'retry'])),
+})
+
+const prView = z.object({
+  id: z.string(),
+  forge: z.string(),
+  repo: z.string(),
+  branch: z.string(),
+  base: z.string(),
+  head: z.string(),
+  state: z.enum(['open', 'draft', 'merged', 'closed']),
+  certified: z.boolean().describe('The certificate covers this head'),
+  mergeCommit: z.string().nullable(),
+  checkedAt: time,
+  settledAt: time.nullable(),
+})
+
+const certificateView = z.object({
+  verified: z.boolean(),
+  at: time,
+  commit: z.string().nullable(),
+  commits: z.array(z.object({ hash: z.string(), subject: z.string() })),
+  checks: z.array(
+    z.object({
+      name: z.string(),
+      result: z.enum(['passed', 'failed', 'skipped']),
+      detail: z.string(),
+      output: z.string().nullable(),
+    }),
+  ),
+})
+
+export const taskDetailView = taskView.extend({
+  prompt: z.string(),
+  model: z.string().nullable(),
+  autonomy: autonomySchema,
+  planFirst: z.boolean(),
+  owner: z.string(),
+  host: z.string(),
+  attempt: z.number(),
+  dependsOn: z.array(z.string()),
+  conversation: z.string().nullable(),
+  transcript: z.string().nullable(),
+  notices: z.array(z.string()),
+  asks: z.array(askView).describe('The open ones, most urgent first'),
+  prs: z.array(prView),
+  messages: z.array(messageView).describe('The latest, oldest first'),
+  amendments: z.array(z.never()),
+  certificate: certificateView.nullable(),
+  summary: z.string().nullable(),
+  plan: z.string().nullable(),
+  steps: z.array(stepSchema),
+  milestone: z.object({ text: z.string(), link: z.string().nullable(), at: time }).nullable(),
+  files: z.array(z.object({ name: z.string(), sha256: z.string(), bytes: z.number(), at: time })),
+  tokens: z.number(),
+  tokenBudget: z.number().nullable(),
+})
+
+export const journalEntryView = z.object({
+  number: z.number(),
+  at: time,
+  by: actor,
+  code: z.string(),
+  text: z.string(),
+  evidence: z.string().nullable(),
+})
+
+export const repoView = z.object({
+  name: z.string(),
+  path: z.string(),
+  base: z.string().nullable(),
+  warnings: z.array(z.string()),
+})
+
+export const workspaceView = z.object({
+  version: z.string(),
+  person: z.object({ id: z.string(), name: z.string(), role: z.string() }),
+  agents: z.array(
+    z.object({
+      name: z.string(),
+      installed: z.boolean(),
+      plan: z.boolean(),
+      autonomy: z.boolean(),
+      model: z.boolean(),
+    }),
+  ),
+  defaultAgent: z.string(),
+  reopenings: z.record(z.string(), z.number()).describe('Reopened asks, by the rule that had closed them'),
+})
+
+export const adoptableView = z.object({
+  transcript: z.string(),
+  agent: z.string(),
+  modifiedAt: time,
+})
+
+export const reportReplyView = z.object({ message: z.string(), control: controlSchema })
+
+export type AskView = z.infer<typeof askView>
+export type InboxView = z.infer<typeof inboxView>
+export type TaskView = z.infer<typeof taskView>
+export type TaskDetailView = z.infer<typeof taskDetailView>
+export type MessageView = z.infer<typeof messageView>
+export type JournalEntryView = z.infer<typeof journalEntryView>
+export type RepoView = z.infer<typeof repoView>
+export type WorkspaceView = z.infer<typeof workspaceView>

@@ -1,0 +1,4 @@
+export type Actor = { kind: 'person'; id: string } | { kind: 'agent' } | { kind: 'server' }
+
+export const SERVER: Actor = { kind: 'server' }
+export const AGENT: Actor = { kind: 'agent' }

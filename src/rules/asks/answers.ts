@@ -1,0 +1,90 @@
+import { retryCertification } from '../certificates/certification.ts'
+import type { Change } from '../change.ts'
+import { withdrawPointless } from '../messages/queue.ts'
+import { closePr, requestMerge } from '../prs/prs.ts'
+import { Refusal } from '../refusal.ts'
+import { tryAgainAfterFailure } from '../tasks/api-failure.ts'
+import { raiseBudget } from '../tasks/budget.ts'
+import { stopWaitingFor } from '../tasks/dependencies.ts'
+import { abandonTask } from '../tasks/ending.ts'
+import { retryLaunch } from '../tasks/launch.ts'
+import { acceptTask, requestChanges, tellAgent } from '../tasks/person.ts'
+import { closeSession } from '../tasks/session.ts'
+import type { Task, TaskChange } from '../tasks/task.ts'
+import { type Text, text, verbatim } from '../text/text.ts'
+import type { Ask } from './ask.ts'
+import { forgetDialog } from './dialog-endings.ts'
+import { answerDialog, asksOfDialog, pendingDialogOf } from './dialogs.ts'
+import { askAsSeen, endByClick } from './lifecycle.ts'
+import { offerOf, type Verb } from './offers.ts'
+
+export interface Answer {
+  askId: string
+  version: number
+  answer: string
+}
+
+/** Ends the ask with a person's answer, once it is known to be one that the ask takes. */
+export function takeAnswer(change: Change, task: Task | null, given: Answer): { ask: Ask; verb: Verb | null } {
+  const ask = askAsSeen(change, given.askId, given.version)
+  const { verbs, reply, terminal } = offerOf(ask, task)
+  const verb = verbs.find((candidate) => candidate === given.answer.trim().toLowerCase()) ?? null
+  if (!verb && !reply) {
+    if (terminal) throw new Refusal('conflict', 'ask_in_terminal')
+    if (verbs.length === 0) throw new Refusal('conflict', 'ask_close_only')
+    throw new Refusal('invalid', 'ask_unknown_answer', { answers: verbs.join(', ') })
+  }
+  endByClick(change, ask, verb ?? given.answer)
+  return { ask, verb }
+}
+
+function answerAsMessage(ask: Ask, verb: Verb | null, answer: string): Text {
+  const params = { question: ask.title, command: ask.text ?? ask.title, answer: verbatim(answer) }
+  if (verb === 'approve') return text('tell_plan_approved')
+  if (verb === 'allow' || verb === 'deny') return text(`tell_permission_${verb}`, params)
+  return text(verb === 'retry' ? 'tell_blocker_retry' : 'tell_answer', params)
+}
+
+function handToAgent(change: TaskChange, ask: Ask, verb: Verb | null, answer: string): void {
+  const pending = pendingDialogOf(change.unit, ask)
+  const isUnblocking = pending?.dialog.kind === 'question' && !pending.dialog.blocking
+  if (pending && !pending.gone && !isUnblocking) {
+    answerDialog(change, pending, ask, verb ?? answer)
+    return
+  }
+  if (pending && asksOfDialog(change.unit, pending.dialog.ref).every(({ ending }) => ending))
+    forgetDialog(change, pending)
+  withdrawPointless(change, text('withdrawn_answered_again'), ({ askId }) => askId === ask.id)
+  tellAgent(change, answerAsMessage(ask, verb, answer), ask.id)
+}
+
+export function answerTaskAsk(change: TaskChange, given: Answer): void {
+  const { ask, verb } = takeAnswer(change, change.unit, given)
+  const { cause } = ask
+  if (cause.type === 'agent' || cause.type === 'dialog') handToAgent(change, ask, verb, given.answer)
+  else if (verb === 'abandon') abandonTask(change)
+  else if (verb === 'accept') acceptTask(change)
+  else if (cause.type === 'review') requestChanges(change, given.answer)
+  else if (cause.type === 'pr') requestMerge(change, cause.pr, ask)
+  else if (cause.type === 'dependency') stopWaitingFor(change, cause.task)
+  else if (cause.type === 'budget') raiseBudget(change)
+  else if (cause.type === 'refusals') retryCertification(change, verb ? null : given.answer)
+  else if (verb === null) tellAgent(change, verbatim(given.answer))
+  else if (cause.type === 'api_failure') tryAgainAfterFailure(change)
+  else {
+    closeSession(change, { why: text('closed_stopped'), lost: false })
+    retryLaunch(change)
+  }
+}
+
+/** Closing a merge ask closes its PR: an open one always has its ask. */
+export function closeTaskAsk(change: TaskChange, askId: string, version: number): void {
+  const ask = askAsSeen(change, askId, version)
+  endByClick(change, ask, null)
+  if (ask.cause.type === 'pr') closePr(change, ask.cause.pr)
+  const pending = pendingDialogOf(change.unit, ask)
+  // The dialog's other questions must still be able to reach the agent.
+  if (pending && ask.kind === 'question' && !pending.terminalOnly && pending.answers.length > 1) {
+    answerDialog(change, pending, ask, '(no answer)')
+  }
+}

@@ -1,0 +1,85 @@
+import type { Actor } from '../actor.ts'
+import type { Text } from '../text/text.ts'
+
+/** Most urgent first. */
+export const ASK_KINDS = [
+  'permission',
+  'blocked',
+  'question',
+  'plan',
+  'confirm',
+  'deploy',
+  'merge',
+  'review',
+  'control',
+] as const
+
+export type AskKind = (typeof ASK_KINDS)[number]
+export type Channel = 'card' | 'terminal' | 'fact'
+
+/** Why an ask exists, which decides what an answer does. */
+export type AskCause =
+  | { type: 'agent' }
+  | { type: 'dialog'; dialog: string; index: number }
+  | { type: 'pr'; pr: string }
+  | { type: 'dependency'; task: string }
+  | { type: 'launch' | 'startup' | 'api_failure' | 'budget' | 'refusals' | 'review' | 'control' | 'sessions_lost' }
+
+/** The rules that end an ask with no click. Reopenings are counted by these names. */
+export type ClosingRule =
+  | 'pr_merged'
+  | 'pr_closed'
+  | 'agent_resolved'
+  | 'agent_moved_on'
+  | 'task_ended'
+  | 'session_closed'
+  | 'cause_gone'
+  | 'dialog_ended'
+  | 'typed_choice'
+  | 'duplicate'
+
+export interface AskEnding {
+  at: number
+  actor: Actor
+  channel: Channel
+  answer: string | null
+  why: Text
+  evidence: Text | null
+  /** The rule that ended it and the one fact that it acted on; null after a click. */
+  closedBy: { rule: ClosingRule; fact: string } | null
+}
+
+export interface Ask {
+  id: string
+  kind: AskKind
+  ref: string
+  version: number
+  cause: AskCause
+  source: 'agent' | 'server'
+  title: Text
+  text: Text | null
+  choices: string[]
+  default: string | null
+  dueAt: number | null
+  createdAt: number
+  /** When this version was put to the person. */
+  askedAt: number
+  status: 'open' | 'answered' | 'closed' | 'replaced'
+  ending: AskEnding | null
+  /** An ended ask that may still change: its answer awaits proof, or a resume would bring it back. */
+  held: 'provisional' | 'until_resume' | null
+  /** Why the last answer did not take effect. */
+  problem: Text | null
+  /** When a person last typed something in the terminal that was not one of the choices. */
+  typedAt: number | null
+  /** Facts whose closing a person undid. */
+  spentFacts: string[]
+}
+
+export function isOpen(ask: Ask): boolean {
+  return ask.status === 'open'
+}
+
+export function byUrgency(one: Ask, other: Ask): number {
+  return ASK_KINDS.indexOf(one.kind) - ASK_KINDS.indexOf(other.kind) || one.createdAt - other.createdAt
+}

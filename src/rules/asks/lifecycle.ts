@@ -1,0 +1,133 @@
+import { SERVER } from '../actor.ts'
+import { actingAs, type Change, record } from '../change.ts'
+import { Refusal } from '../refusal.ts'
+import { type Text, text, verbatim } from '../text/text.ts'
+import { type Ask, type AskCause, type AskEnding, type ClosingRule, isOpen } from './ask.ts'
+
+type AskContent = Pick<Ask, 'kind' | 'ref' | 'cause' | 'title'> &
+  Partial<Pick<Ask, 'source' | 'text' | 'choices' | 'default' | 'dueAt'>>
+
+export interface ClosingFact {
+  rule: ClosingRule
+  /** Tells this occurrence from the next one of the same rule. */
+  fact: string
+  why: Text
+  evidence?: Text | null
+}
+
+export function openAsks(change: Change, ...causes: AskCause['type'][]): Ask[] {
+  return change.unit.asks.filter((ask) => isOpen(ask) && (causes.length === 0 || causes.includes(ask.cause.type)))
+}
+
+export function openTwin(change: Change, { kind, ref }: Pick<Ask, 'kind' | 'ref'>): Ask | undefined {
+  return openAsks(change).find((ask) => ask.kind === kind && ask.ref === ref)
+}
+
+/** Opens an ask, or updates the one that is open under the same kind and reference. */
+export function raiseAsk(change: Change, content: AskContent): Ask {
+  const wording = {
+    title: content.title,
+    text: content.text ?? null,
+    choices: content.choices ?? [],
+    default: content.default ?? null,
+  }
+  const twin = openTwin(change, content)
+  if (twin) {
+    if (JSON.stringify({ ...twin, ...wording }) !== JSON.stringify(twin)) {
+      Object.assign(twin, wording, { version: twin.version + 1, askedAt: change.now, problem: null, typedAt: null })
+      record(change, text('journal_ask_updated', { title: twin.title }))
+    }
+    return twin
+  }
+  const ask: Ask = {
+    id: `${change.unit.id}-a${++change.unit.askCount}`,
+    kind: content.kind,
+    ref: content.ref,
+    version: 1,
+    cause: content.cause,
+    source: content.source ?? 'server',
+    ...wording,
+    dueAt: content.dueAt ?? null,
+    createdAt: change.now,
+    askedAt: change.now,
+    status: 'open',
+    ending: null,
+    held: null,
+    problem: null,
+    typedAt: null,
+    spentFacts: [],
+  }
+  change.unit.asks.push(ask)
+  record(change, text('journal_ask_opened', { title: ask.title }))
+  return ask
+}
+
+export function endAsk(change: Change, ask: Ask, ending: Omit<AskEnding, 'at' | 'actor'>): void {
+  ask.status = ending.answer === null ? 'closed' : 'answered'
+  ask.ending = { ...ending, at: change.now, actor: change.actor }
+  ask.problem = null
+  const entry = { title: ask.title, why: ending.why, answer: ending.answer ?? '' }
+  record(change, text(ending.answer === null ? 'journal_ask_closed' : 'journal_ask_answered', entry), ending.evidence)
+}
+
+export function endByClick(change: Change, ask: Ask, answer: string | null): void {
+  const why = text(answer === null ? 'ended_closed_by_person' : 'ended_on_card')
+  endAsk(change, ask, { channel: 'card', answer, why, evidence: null, closedBy: null })
+}
+
+/** Returns those that it closed: one that a person reopened against this same fact stays open. */
+export function closeByFact(change: Change, asks: Ask[], { rule, fact, why, evidence = null }: ClosingFact): Ask[] {
+  const closedBy = { rule, fact: `${rule}:${fact}` }
+  const closing = asks.filter((ask) => isOpen(ask) && !ask.spentFacts.includes(closedBy.fact))
+  for (const ask of closing) {
+    endAsk(actingAs(change, SERVER), ask, { channel: 'fact', answer: null, why, evidence, closedBy })
+  }
+  return closing
+}
+
+/** Closes the asks that the server raised for a cause that no longer holds. */
+export function causeGone(change: Change, cause: AskCause['type'], why: Text): void {
+  closeByFact(change, openAsks(change, cause), { rule: 'cause_gone', fact: String(change.now), why })
+}
+
+/** Puts an ended ask back as a new version, so that a click on the old one cannot answer it. */
+export function putBack(change: Change, ask: Ask, problem: Text | null = null): void {
+  const reopened = { status: 'open', ending: null, held: null, typedAt: null } satisfies Partial<Ask>
+  Object.assign(ask, reopened, { version: ask.version + 1, askedAt: change.now, problem })
+  record(change, text('journal_ask_reopened', { title: ask.title }), problem)
+}
+
+function findAsk(change: Change, id: string): Ask {
+  const ask = change.unit.asks.find((candidate) => candidate.id === id)
+  if (!ask) throw new Refusal('missing', 'ask_not_found', { id })
+  return ask
+}
+
+/** The ask that a person is acting on, provided that it is still what they saw. */
+export function askAsSeen(change: Change, id: string, version: number): Ask {
+  const ask = findAsk(change, id)
+  if (ask.ending) {
+    const { answer, why, at } = ask.ending
+    if (answer === null) throw new Refusal('conflict', 'ask_already_closed', { why, endedAt: at })
+    throw new Refusal('conflict', 'ask_already_answered', { why, endedAt: at, answer: verbatim(answer) })
+  }
+  if (ask.version !== version) throw new Refusal('conflict', 'ask_stale')
+  return ask
+}
+
+export function canReopen({ ending, held }: Ask, now: number, reopenForMs: number): boolean {
+  if (!ending || held === 'provisional' || now - ending.at > reopenForMs) return false
+  return ending.channel !== 'card' || ending.answer === null
+}
+
+/** Returns the rule whose closing was undone, if one was. */
+export function reopenAsk(change: Change, id: string, version: number): ClosingRule | null {
+  const ask = findAsk(change, id)
+  if (isOpen(ask) || openTwin(change, ask)) throw new Refusal('conflict', 'ask_still_open')
+  if (ask.version !== version) throw new Refusal('conflict', 'ask_stale')
+  if (!canReopen(ask, change.now, change.policy.reopenForMs)) throw new Refusal('conflict', 'ask_not_reopenable')
+  const closedBy = ask.ending?.closedBy
+  if (closedBy) ask.spentFacts.push(closedBy.fact)
+  putBack(change, ask)
+  return closedBy?.rule ?? null
+}

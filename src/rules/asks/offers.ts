@@ -1,0 +1,63 @@
+import { canResume } from '../tasks/launch.ts'
+import type { Task } from '../tasks/task.ts'
+import type { Ask } from './ask.ts'
+import { pendingDialogOf } from './dialogs.ts'
+
+export type Verb =
+  'allow' | 'deny' | 'approve' | 'merge' | 'accept' | 'abandon' | 'retry' | 'start' | 'continue' | 'resume'
+
+/** What a person can do with an open ask, besides closing it. The first verb is its one button. */
+export interface Offer {
+  verbs: Verb[]
+  /** What free text does, if it is taken. */
+  reply: 'answer' | 'send_back' | 'deny' | 'request_changes' | 'tell' | null
+  /** It has to be settled in the terminal. */
+  terminal: boolean
+}
+
+const CLOSE_ONLY: Offer = { verbs: [], reply: null, terminal: false }
+const IN_TERMINAL: Offer = { verbs: [], reply: null, terminal: true }
+
+function offer(verbs: Verb[], reply: Offer['reply'] = null): Offer {
+  return { verbs, reply, terminal: false }
+}
+
+function dialogOffer(task: Task, ask: Ask): Offer {
+  if (pendingDialogOf(task, ask)?.terminalOnly) return IN_TERMINAL
+  if (ask.kind === 'plan') return offer(['approve'], 'send_back')
+  return ask.kind === 'permission' ? offer(['allow', 'deny'], 'deny') : offer([], 'answer')
+}
+
+/** Read from the present state, so that a reopened ask never offers what can no longer be done. */
+export function offerOf(ask: Ask, task: Task | null): Offer {
+  const { cause } = ask
+  if (!task) return offer(['resume'])
+  if (task.ending?.kind === 'abandoned') return CLOSE_ONLY
+  if (task.readOnly) return IN_TERMINAL
+  switch (cause.type) {
+    case 'agent':
+      return offer(ask.kind === 'blocked' && ask.choices.length === 0 ? ['retry'] : [], 'answer')
+    case 'dialog':
+      return dialogOffer(task, ask)
+    case 'pr':
+      return task.prs.some(({ id, state }) => id === cause.pr && state === 'open') ? offer(['merge']) : CLOSE_ONLY
+    case 'review':
+      return task.ending ? CLOSE_ONLY : offer(['accept', 'abandon'], 'request_changes')
+    case 'dependency':
+      return task.session.phase === 'queued' ? offer(['start', 'abandon']) : CLOSE_ONLY
+    case 'launch':
+      return canResume(task) && !task.ending ? offer(['retry', 'abandon']) : CLOSE_ONLY
+    case 'startup':
+      return task.session.phase === 'starting' ? { ...IN_TERMINAL, verbs: ['retry'] } : CLOSE_ONLY
+    case 'api_failure':
+      return offer(['retry'], 'tell')
+    case 'refusals':
+      return task.ending ? CLOSE_ONLY : offer(['retry', 'accept', 'abandon'], 'tell')
+    case 'budget':
+      return offer(['continue'])
+    case 'control':
+      return offer([], 'tell')
+    case 'sessions_lost':
+      return CLOSE_ONLY
+  }
+}

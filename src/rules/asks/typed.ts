@@ -1,0 +1,50 @@
+import { record } from '../change.ts'
+import { withdrawPointless } from '../messages/queue.ts'
+import { personSpoke } from '../tasks/reopening.ts'
+import type { TaskChange } from '../tasks/task.ts'
+import { text, verbatim } from '../text/text.ts'
+import type { Ask } from './ask.ts'
+import { namedChoice } from './choices/index.ts'
+import { forgetDialog } from './dialog-endings.ts'
+import { asksOfDialog, pendingDialogOf } from './dialogs.ts'
+import { endAsk, openAsks } from './lifecycle.ts'
+
+const QUOTED_CHARACTERS = 4000
+
+function isQuestion({ kind, source }: Ask): boolean {
+  return kind === 'question' || (kind === 'blocked' && source === 'agent')
+}
+
+function closeWithChoice(change: TaskChange, ask: Ask, answer: string, at: number, words: string): void {
+  const closedBy = { rule: 'typed_choice', fact: `typed_choice:${at}` } as const
+  if (ask.spentFacts.includes(closedBy.fact)) return
+  endAsk(change, ask, {
+    channel: 'terminal',
+    answer,
+    why: text('ended_in_terminal'),
+    evidence: verbatim(words),
+    closedBy,
+  })
+  const pending = pendingDialogOf(change.unit, ask)
+  if (pending && asksOfDialog(change.unit, pending.dialog.ref).every(({ ending }) => ending))
+    forgetDialog(change, pending)
+}
+
+/** What a person typed to the agent closes a question only if it names one choice of one question. */
+export function personTyped(change: TaskChange, at: number, words: string): void {
+  const task = change.unit
+  task.typedAt = Math.max(task.typedAt ?? 0, at)
+  record(change, text('journal_typed'), verbatim(words.slice(0, QUOTED_CHARACTERS)))
+  personSpoke(change, at)
+  const stepIn = text('withdrawn_person_stepped_in')
+  withdrawPointless(change, stepIn, ({ purpose, createdAt }) => purpose === 'nudge' && createdAt <= at)
+
+  const questions = openAsks(change).filter((ask) => isQuestion(ask) && ask.askedAt < at)
+  const matches = questions.flatMap((ask) => {
+    const answer = ask.choices[namedChoice(words, ask.choices) ?? -1]
+    return answer === undefined ? [] : [{ ask, answer }]
+  })
+  const [match] = matches
+  if (match && matches.length === 1) closeWithChoice(change, match.ask, match.answer, at, words)
+  else for (const ask of questions) ask.typedAt = at
+}

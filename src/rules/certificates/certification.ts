@@ -1,0 +1,110 @@
+import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
+import { record } from '../change.ts'
+import { queueMessage, tellFromVigie } from '../messages/queue.ts'
+import type { Policy } from '../policy.ts'
+import { offerPr, refreshMergeAsks } from '../prs/merge-ask.ts'
+import { isUnmerged, shortHash } from '../prs/pr.ts'
+import { acceptResult } from '../tasks/ending.ts'
+import { wasDone } from '../tasks/reopening.ts'
+import { activeAt, type Task, type TaskChange } from '../tasks/task.ts'
+import { type Text, text, verbatim } from '../text/text.ts'
+import { type Certificate, certify, type Evidence } from './certifier.ts'
+
+export function beginCertification(change: TaskChange): void {
+  const task = change.unit
+  Object.assign(task, { round: task.round + 1, certifying: true, certificate: null })
+  causeGone(change, 'refusals', text('ended_finished_again'))
+  change.effects.add('certify')
+}
+
+export function raiseReviewAsk(change: TaskChange): void {
+  const { finish, files, certificate } = change.unit
+  const items = files.map(({ name, sha256 }) => verbatim(`${name} (${shortHash(sha256)})`))
+  const count = certificate?.commits.length ?? 0
+  raiseAsk(change, {
+    kind: 'review',
+    ref: 'result',
+    cause: { type: 'review' },
+    title: count > 0 ? text('ask_review_commits', { count }) : text('ask_review_files', { count: files.length }),
+    text: text('ask_result_text', { summary: finish?.summary ?? '', items }),
+  })
+}
+
+function failures({ checks }: Certificate): Text[] {
+  return checks
+    .filter(({ result }) => result === 'failed')
+    .map(({ name, detail, output }) => text('check_failed', { name, detail, output: output ? `\n${output}` : '' }))
+}
+
+function refusalMessage(certificate: Certificate): Text {
+  return text('tell_refused', { failures: failures(certificate) })
+}
+
+function refuse(change: TaskChange, certificate: Certificate): void {
+  const task = change.unit
+  task.finish = null
+  task.refusals += 1
+  const details = text('list', { items: failures(certificate) })
+  record(change, text('journal_refused'), details)
+  const isLast = task.refusals >= change.policy.refusalsInARow
+  // After the last refusal the agent is not woken: it would only go round again.
+  tellFromVigie(change, { purpose: 'verdict', body: refusalMessage(certificate), wakes: !isLast })
+  if (!isLast) return
+  const title = text('ask_refused', { count: task.refusals })
+  raiseAsk(change, { kind: 'blocked', ref: 'refusals', cause: { type: 'refusals' }, title, text: details })
+}
+
+/** The certificate and the move to review are one change, so nothing can come between them. */
+export function evidenceGathered(change: TaskChange, round: number, evidence: Evidence, opensPr: boolean): void {
+  const task = change.unit
+  if (!task.certifying || task.round !== round) return
+  const certificate = certify(evidence, change.now)
+  Object.assign(task, { certifying: false, certificate, head: certificate.commit ?? task.head })
+  if (!certificate.verified) {
+    refuse(change, certificate)
+    refreshMergeAsks(change)
+    return
+  }
+  task.refusals = 0
+  record(change, text('journal_certified'), text('list', { items: certificate.checks.map(({ detail }) => detail) }))
+  tellFromVigie(change, { purpose: 'verdict', body: text('tell_certified') })
+  const hasPr = task.prs.some(isUnmerged)
+  if (certificate.commits.length > 0 && (opensPr || hasPr)) offerPr(change, certificate)
+  else if (evidence.branch?.merged) acceptResult(change, text('why_already_merged'))
+  else raiseReviewAsk(change)
+  change.effects.add('read_branch')
+}
+
+/** A person's answer to too many refusals: the next attempt, with their advice if they gave some. */
+export function retryCertification(change: TaskChange, advice: string | null): void {
+  change.unit.attempt += 1
+  change.unit.refusals = 0
+  if (advice === null) tellFromVigie(change, { purpose: 'nudge', body: text('tell_fix_and_finish') })
+  else queueMessage(change, { purpose: 'words', body: verbatim(advice) })
+}
+
+/** A commit after the certificate voids it. On a done task it counts only once a person has reopened it. */
+export function headRead(change: TaskChange, head: string, isMerged: boolean): void {
+  const task = change.unit
+  const hasMoved = task.head !== null && task.head !== head
+  task.head = head
+  if (task.ending) return
+  if (!hasMoved) {
+    const awaitsReview = task.certificate?.verified && !task.accepted && !task.prs.some(isUnmerged)
+    if (awaitsReview && isMerged) acceptResult(change, text('why_already_merged'))
+    return
+  }
+  if (!task.certificate?.verified && !wasDone(task)) return
+  const why = text('voided_by_commit', { commit: shortHash(head) })
+  Object.assign(task, { certificate: null, accepted: null, revisit: null })
+  record(change, text('journal_voided'), why)
+  causeGone(change, 'review', why)
+  refreshMergeAsks(change)
+}
+
+/** A voided certificate is made again once the turn is over; for an agent with no turns, once it is quiet. */
+export function recertifyAt(task: Task, policy: Policy): number | null {
+  if (!task.finish || task.certificate || task.certifying || task.accepted || task.ending || task.turn.open) return null
+  const isQuietEnough = task.traits.transcript || task.session.phase === 'closed'
+  return isQuietEnough ? 0 : activeAt(task) + policy.idleAfterMs
+}

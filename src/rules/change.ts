@@ -1,0 +1,57 @@
+import type { Actor } from './actor.ts'
+import type { Ask } from './asks/ask.ts'
+import type { Policy } from './policy.ts'
+import type { Text } from './text/text.ts'
+
+/** Work on the outside world. It names no details: each effect reads the state and looks before it acts. */
+export type EffectKind =
+  | 'launch'
+  | 'watch_start'
+  | 'look'
+  | 'deliver'
+  | 'answer_dialog'
+  | 'certify'
+  | 'read_branch'
+  | 'merge'
+  | 'stop'
+  | 'clean_up'
+
+export interface JournalEntry {
+  at: number
+  actor: Actor
+  text: Text
+  evidence: Text | null
+}
+
+/** What is stored and changed as one: a task or the workspace, with the asks that can still change. */
+export interface Unit {
+  id: string
+  askCount: number
+  asks: Ask[]
+}
+
+export interface Circumstances {
+  now: number
+  actor: Actor
+  policy: Policy
+}
+
+/** A decision being made. Rules edit its private copy of the unit, and add journal entries and effects. */
+export interface Change<U extends Unit = Unit> extends Circumstances {
+  unit: U
+  journal: JournalEntry[]
+  effects: Set<EffectKind>
+}
+
+export function beginChange<U extends Unit>(unit: U, circumstances: Circumstances): Change<U> {
+  return { ...circumstances, unit: structuredClone(unit), journal: [], effects: new Set() }
+}
+
+export function record(change: Change, text: Text, evidence: Text | null = null): void {
+  change.journal.push({ at: change.now, actor: change.actor, text, evidence })
+}
+
+/** The same decision, for the part of it that somebody else is responsible for. */
+export function actingAs<U extends Unit>(change: Change<U>, actor: Actor): Change<U> {
+  return { ...change, actor }
+}

@@ -1,0 +1,25 @@
+import type { Actor } from '../actor.ts'
+import type { Text } from '../text/text.ts'
+
+export interface Message {
+  id: string
+  sender: Actor
+  purpose: 'prompt' | 'answer' | 'words' | 'verdict' | 'nudge' | 'notice'
+  body: Text
+  /** The ask that it answers. */
+  askId: string | null
+  /** False when it is left for the agent to read at its next turn, and starts none. */
+  wakes: boolean
+  createdAt: number
+  /** `sent` is the best that an agent with no transcript allows: nothing proves the arrival. */
+  status: 'waiting' | 'delivered' | 'sent' | 'withdrawn' | 'failed'
+  statusAt: number
+  why: Text | null
+  /** Set before anything leaves, so that after a crash Vigie knows that the agent may have it. */
+  send: { startedAt: number; stage: 'begun' | 'complete' | 'queued' } | null
+}
+
+/** Whether it can still change: a failed one may be retried, or turn up late in the transcript. */
+export function isUnsettled({ status }: Message): boolean {
+  return status === 'waiting' || status === 'failed'
+}

@@ -1,0 +1,20 @@
+/** The settings that the rules depend on. */
+export interface Policy {
+  idleAfterMs: number
+  closedAfterMs: number
+  startWithinMs: number
+  backgroundWorkForMs: number
+  standBackForMs: number
+  planAskAfterMs: number
+  controlAskAfterMs: number
+  backToDoneAfterMs: number
+  cleanUpAfterMs: number
+  reopenForMs: number
+  proofWithinMs: number
+  transcriptWithinMs: number
+  adoptedTurnSilentAfterMs: number
+  maxRunning: number
+  refusalsInARow: number
+  tokenBudget: number | null
+  resumeAtReset: boolean
+}

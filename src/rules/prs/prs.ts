@@ -1,0 +1,107 @@
+import type { Ask } from '../asks/ask.ts'
+import { type ClosingFact, closeByFact, putBack } from '../asks/lifecycle.ts'
+import { raiseReviewAsk } from '../certificates/certification.ts'
+import { record } from '../change.ts'
+import { tellFromVigie } from '../messages/queue.ts'
+import { Refusal } from '../refusal.ts'
+import { acceptResult } from '../tasks/ending.ts'
+import type { TaskChange } from '../tasks/task.ts'
+import { type Text, text, verbatim } from '../text/text.ts'
+import { isCertified, refreshMergeAsks } from './merge-ask.ts'
+import { isUnmerged, type Pr, type PrReading, shortHash } from './pr.ts'
+
+function asksOfPr({ unit }: TaskChange, { id }: Pr): Ask[] {
+  return unit.asks.filter(({ cause }) => cause.type === 'pr' && cause.pr === id)
+}
+
+function unmergedPr({ unit }: TaskChange, id: string): Pr | undefined {
+  return unit.prs.find((pr) => pr.id === id && isUnmerged(pr))
+}
+
+function endMergeAsk(change: TaskChange, pr: Pr, closing: Omit<ClosingFact, 'fact'>): void {
+  closeByFact(change, asksOfPr(change, pr), { ...closing, fact: `${pr.id}:${change.now}` })
+  for (const ask of asksOfPr(change, pr)) ask.held = null
+}
+
+function prMerged(change: TaskChange, pr: Pr, commit: string): void {
+  const task = change.unit
+  const wasAsked = pr.merging !== null
+  const params = { base: pr.base, commit: shortHash(commit) }
+  const why = text(isCertified(task, pr) ? 'why_merged' : 'why_merged_unverified', params)
+  Object.assign(pr, { state: 'merged', mergeCommit: commit, settledAt: change.now, merging: null })
+  record(change, text('journal_pr_merged', params), verbatim(commit))
+  endMergeAsk(change, pr, { rule: 'pr_merged', why: text('ended_pr_merged'), evidence: why })
+  // Commits made after the merged head are still to be judged.
+  if (task.accepted || (task.finish && task.head === pr.head)) acceptResult(change, why)
+  if (wasAsked)
+    tellFromVigie(change, {
+      purpose: 'notice',
+      body: text('tell_merged', params),
+      wakes: !task.finish && !task.accepted,
+    })
+}
+
+function prClosed(change: TaskChange, pr: Pr, why: Text): void {
+  const task = change.unit
+  Object.assign(pr, { state: 'closed', settledAt: change.now, merging: null })
+  record(change, text('journal_pr_closed', { branch: pr.branch }), why)
+  endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_closed'), evidence: why })
+  if (task.certificate?.verified && !task.accepted && !task.prs.some(isUnmerged)) raiseReviewAsk(change)
+}
+
+export function prRead(change: TaskChange, id: string, reading: PrReading): void {
+  const pr = unmergedPr(change, id)
+  if (!pr) return
+  Object.assign(pr, { head: reading.head, checkedAt: change.now })
+  if (reading.state === 'merged') prMerged(change, pr, reading.mergeCommit)
+  else if (reading.state === 'closed') prClosed(change, pr, text('pr_branch_gone'))
+  else refreshMergeAsks(change)
+}
+
+export function closePr(change: TaskChange, id: string): void {
+  const pr = unmergedPr(change, id)
+  if (pr) prClosed(change, pr, text('ended_closed_by_person'))
+}
+
+export function unlinkPr(change: TaskChange, id: string): void {
+  const pr = change.unit.prs.find((candidate) => candidate.id === id)
+  if (!pr) throw new Refusal('missing', 'pr_not_found', { id })
+  if (pr.merging) throw new Refusal('conflict', 'merge_under_way')
+  closePr(change, id)
+  change.unit.prs = change.unit.prs.filter((other) => other !== pr)
+  record(change, text('journal_pr_unlinked', { branch: pr.branch }))
+}
+
+/** While changes are being made there is nothing to merge. */
+export function draftPrs(change: TaskChange): void {
+  for (const pr of change.unit.prs.filter(({ state }) => state === 'open')) {
+    pr.state = 'draft'
+    endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_draft') })
+  }
+}
+
+export function readyPrs(change: TaskChange): void {
+  for (const pr of change.unit.prs.filter(isUnmerged)) pr.state = 'open'
+  refreshMergeAsks(change)
+}
+
+/** The ask's version named the head that the person saw. Only the forge's answer makes the PR merged. */
+export function requestMerge(change: TaskChange, id: string, ask: Ask): void {
+  const pr = unmergedPr(change, id)
+  if (!pr) return
+  pr.merging = pr.head
+  ask.held = 'provisional'
+  change.effects.add('merge')
+}
+
+export function mergeMade(change: TaskChange, id: string, head: string, commit: string): void {
+  prRead(change, id, { state: 'merged', head, mergeCommit: commit })
+}
+
+export function mergeRefused(change: TaskChange, id: string, why: Text): void {
+  const pr = unmergedPr(change, id)
+  if (!pr?.merging) return
+  pr.merging = null
+  for (const ask of asksOfPr(change, pr)) if (ask.held === 'provisional') putBack(change, ask, why)
+  change.effects.add('read_branch')
+}

@@ -1,0 +1,57 @@
+import { type Answer, takeAnswer } from '../asks/answers.ts'
+import type { ClosingRule } from '../asks/ask.ts'
+import { askAsSeen, causeGone, endByClick, raiseAsk } from '../asks/lifecycle.ts'
+import type { Change, Unit } from '../change.ts'
+import type { Task } from '../tasks/task.ts'
+import { text, verbatim } from '../text/text.ts'
+
+export const WORKSPACE_ID = 'workspace'
+
+export interface Workspace extends Unit {
+  /** The sessions that the one Resume ask stands for. */
+  lost: { id: string; title: string }[]
+  /** Each reopening marks a rule that misfired. */
+  reopenings: Partial<Record<ClosingRule, number>>
+}
+
+export function emptyWorkspace(): Workspace {
+  return { id: WORKSPACE_ID, askCount: 0, asks: [], lost: [], reopenings: {} }
+}
+
+export function isLost({ session }: Task): boolean {
+  return session.closing?.lost === true
+}
+
+/** To be applied when a task's session has just been lost, or has just stopped being so. */
+export function lossChanged(change: Change<Workspace>, { id, title }: Task, lost: boolean): void {
+  const workspace = change.unit
+  const others = workspace.lost.filter((task) => task.id !== id)
+  if (!lost && others.length === workspace.lost.length) return
+  workspace.lost = lost ? [...others, { id, title }] : others
+  if (workspace.lost.length === 0) {
+    causeGone(change, 'sessions_lost', text('ended_none_lost'))
+    return
+  }
+  raiseAsk(change, {
+    kind: 'blocked',
+    ref: 'sessions_lost',
+    cause: { type: 'sessions_lost' },
+    title: text('ask_sessions_lost', { count: workspace.lost.length }),
+    text: text('list', { items: workspace.lost.map((task) => verbatim(task.title)) }),
+  })
+}
+
+/** Returns the tasks to resume. */
+export function answerWorkspaceAsk(change: Change<Workspace>, answer: Answer): string[] {
+  takeAnswer(change, null, answer)
+  return change.unit.lost.splice(0).map(({ id }) => id)
+}
+
+export function closeWorkspaceAsk(change: Change<Workspace>, askId: string, version: number): void {
+  endByClick(change, askAsSeen(change, askId, version), null)
+  change.unit.lost = []
+}
+
+export function countReopening({ unit }: Change<Workspace>, rule: ClosingRule): void {
+  unit.reopenings[rule] = (unit.reopenings[rule] ?? 0) + 1
+}

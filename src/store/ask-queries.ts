@@ -1,0 +1,37 @@
+import type { SelectQueryBuilder } from 'kysely'
+import type { Ask } from '../rules/asks/ask.ts'
+import type { Task } from '../rules/tasks/task.ts'
+import type { Tables } from './tables.ts'
+import { type Db, stateOf } from './units.ts'
+
+/** The task comes without its asks and messages, and is null for the workspace's asks. */
+export interface AskWithTask {
+  ask: Ask
+  task: Task | null
+}
+
+async function withTasks(query: SelectQueryBuilder<Tables, 'asks', object>): Promise<AskWithTask[]> {
+  const rows = await query
+    .leftJoin('tasks', 'tasks.id', 'asks.subject')
+    .select(['asks.state', 'tasks.state as task'])
+    .execute()
+  return rows.map((row) => ({
+    ask: stateOf<Ask>(row),
+    task: row.task === null ? null : stateOf<Task>({ state: row.task }),
+  }))
+}
+
+export function listOpenAsks(db: Db): Promise<AskWithTask[]> {
+  return withTasks(db.selectFrom('asks').where('asks.ended_at', 'is', null))
+}
+
+/** Newest first. */
+export function listSettledAsks(db: Db, since: number, limit: number): Promise<AskWithTask[]> {
+  return withTasks(
+    db.selectFrom('asks').where('asks.ended_at', '>=', since).orderBy('asks.ended_at', 'desc').limit(limit),
+  )
+}
+
+export async function findAsk(db: Db, id: string): Promise<AskWithTask | null> {
+  return (await withTasks(db.selectFrom('asks').where('asks.id', '=', id)))[0] ?? null
+}

@@ -1,0 +1,57 @@
+import { type Kysely, sql } from 'kysely'
+import { Refusal } from '../rules/refusal.ts'
+import type { Tables } from './tables.ts'
+
+/** Append only: a released migration never changes. The SQL must be valid on both SQLite and PostgreSQL. */
+const MIGRATIONS: string[][] = [
+  [
+    `create table workspace (
+      id integer primary key, secret text not null, revision bigint not null, journal_count bigint not null,
+      changed_in bigint not null, state text not null)`,
+    'create table people (id text primary key, name text not null, role text not null, token_epoch integer not null)',
+    'create table repos (name text primary key, path text not null unique, created_at bigint not null)',
+    `create table tasks (
+      id text primary key, position bigint not null unique, revision bigint not null, host text not null, repo text,
+      title_folded text not null, label text not null, phase text not null, conversation text,
+      followed integer not null, deadline_at bigint, absorbed_into text, state text not null)`,
+    'create index tasks_by_revision on tasks (revision)',
+    'create index tasks_by_label on tasks (label, position)',
+    'create index tasks_by_phase on tasks (phase, position)',
+    'create index tasks_by_repo on tasks (repo, position)',
+    'create index tasks_by_conversation on tasks (conversation)',
+    'create index tasks_by_deadline on tasks (deadline_at) where deadline_at is not null',
+    'create index tasks_followed on tasks (followed)',
+    `create table asks (
+      id text primary key, subject text not null, kind text not null, ref text not null, status text not null,
+      live integer not null, ended_at bigint, state text not null)`,
+    `create unique index asks_open_once on asks (subject, kind, ref) where status = 'open'`,
+    'create index asks_by_subject on asks (subject, live)',
+    'create index asks_by_end on asks (ended_at)',
+    `create table messages (
+      id text primary key, task_id text not null references tasks (id), position bigint not null,
+      live integer not null, state text not null)`,
+    'create index messages_by_task on messages (task_id, live, position)',
+    'create table journal (number bigint primary key, subject text not null, state text not null)',
+    'create index journal_by_subject on journal (subject, number)',
+    `create table effects (
+      subject text not null, kind text not null, host text not null, revision bigint not null,
+      primary key (subject, kind))`,
+    `create table cursors (
+      task_id text not null references tasks (id), path text not null, state text not null,
+      primary key (task_id, path))`,
+  ],
+]
+
+/** Each migration commits with its number, so a crash leaves the database at one version or the next. */
+export async function migrate(db: Kysely<Tables>, home: string): Promise<void> {
+  await sql`create table if not exists migrations (number integer primary key)`.execute(db)
+  const { rows } = await sql<{ number: number }>`select number from migrations`.execute(db)
+  if (rows.length > MIGRATIONS.length) throw new Refusal('conflict', 'database_newer', { home })
+  for (const [index, statements] of MIGRATIONS.entries()) {
+    if (index < rows.length) continue
+    await db.transaction().execute(async (trx) => {
+      for (const statement of statements) await sql.raw(statement).execute(trx)
+      await sql`insert into migrations (number) values (${index + 1})`.execute(trx)
+    })
+  }
+}

@@ -1,0 +1,54 @@
+import { closeSync, openSync } from 'node:fs'
+import { join } from 'node:path'
+import { DatabaseSync } from '@photostructure/sqlite'
+import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely'
+import { Refusal } from '../rules/refusal.ts'
+import type { Tables } from './tables.ts'
+
+const STATEMENTS_KEPT = 256
+
+function openPrivately(path: string): InstanceType<typeof DatabaseSync> {
+  closeSync(openSync(path, 'a', 0o600))
+  return new DatabaseSync(path)
+}
+
+export function isBusy(error: unknown): boolean {
+  return error instanceof Error && /database is (locked|busy)/i.test(error.message)
+}
+
+export function openSqlite(home: string): Kysely<Tables> {
+  const database = openPrivately(join(home, 'vigie.db'))
+  // Waiting here blocks the whole process, so it is only done while opening; the store retries later writes.
+  database.exec('pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full')
+  database.exec('pragma foreign_keys = on; pragma busy_timeout = 20')
+  const statements = new Map<string, SqliteStatement>()
+
+  function prepare(query: string): SqliteStatement {
+    const known = statements.get(query)
+    if (known) return known
+    const prepared = database.prepare(query)
+    const statement: SqliteStatement = {
+      reader: prepared.columns().length > 0,
+      all: (parameters) => prepared.all(...parameters),
+      run: (parameters) => prepared.run(...parameters),
+      iterate: (parameters) => prepared.iterate(...parameters),
+    }
+    if (statements.size >= STATEMENTS_KEPT) statements.clear()
+    statements.set(query, statement)
+    return statement
+  }
+
+  return new Kysely({ dialect: new SqliteDialect({ database: { prepare, close: () => database.close() } }) })
+}
+
+/** One server a home. The system frees the lock however the process dies, so it is never stale. */
+export function lockHome(home: string): () => void {
+  const lock = new DatabaseSync(join(home, 'server.lock'))
+  try {
+    lock.exec('pragma busy_timeout = 300; pragma journal_mode = off; begin exclusive')
+  } catch (error) {
+    lock.close()
+    throw isBusy(error) ? new Refusal('conflict', 'home_in_use', { home }) : error
+  }
+  return () => lock.close()
+}

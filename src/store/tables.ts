@@ -1,0 +1,38 @@
+/** Columns are what queries filter on; the rest of each record is JSON in `state`. */
+export interface Tables {
+  workspace: { id: number; secret: string; revision: number; journal_count: number; changed_in: number; state: string }
+  people: { id: string; name: string; role: 'owner' | 'member' | 'viewer'; token_epoch: number }
+  repos: { name: string; path: string; created_at: number }
+  tasks: {
+    id: string
+    /** The revision that created it, which orders the queue and the lists. */
+    position: number
+    revision: number
+    host: string
+    repo: string | null
+    title_folded: string
+    label: string
+    phase: string
+    conversation: string | null
+    /** 1 while something outside can still change it, so that its host must watch. */
+    followed: number
+    deadline_at: number | null
+    absorbed_into: string | null
+    state: string
+  }
+  asks: {
+    id: string
+    subject: string
+    kind: string
+    ref: string
+    status: string
+    /** 1 while it is part of its subject's unit. */
+    live: number
+    ended_at: number | null
+    state: string
+  }
+  messages: { id: string; task_id: string; position: number; live: number; state: string }
+  journal: { number: number; subject: string; state: string }
+  effects: { subject: string; kind: string; host: string; revision: number }
+  cursors: { task_id: string; path: string; state: string }
+}

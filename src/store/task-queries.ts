@@ -1,0 +1,148 @@
+import { sql } from 'kysely'
+import type { JournalEntry } from '../rules/change.ts'
+import type { Message } from '../rules/messages/message.ts'
+import type { Label, Task } from '../rules/tasks/task.ts'
+import { type Db, foldTitle, stateOf } from './units.ts'
+
+export interface Page<Item> {
+  items: Item[]
+  next: string | null
+}
+
+export interface PageRequest {
+  limit: number
+  after?: number | undefined
+}
+
+/** `rows` holds one more than the limit when there is another page. */
+function pageOf<Row, Item>(
+  rows: Row[],
+  limit: number,
+  key: (row: Row) => number,
+  item: (row: Row) => Item,
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined
+  return { items: rows.slice(0, limit).map(item), next: last ? String(key(last)) : null }
+}
+
+export interface TaskFilter extends PageRequest {
+  labels: readonly Label[]
+  repo?: string | undefined
+  search?: string | undefined
+}
+
+/** Newest first, and without their asks and messages. */
+export async function listTasks(db: Db, { labels, repo, search, limit, after }: TaskFilter): Promise<Page<Task>> {
+  let query = db
+    .selectFrom('tasks')
+    .select('position')
+    .orderBy('position', 'desc')
+    .limit(limit + 1)
+  if (after !== undefined) query = query.where('position', '<', after)
+  if (repo !== undefined) query = query.where('repo', '=', repo)
+  if (search) {
+    const pattern = `%${foldTitle(search).replace(/[\\%_]/g, '\\$&')}%`
+    query = query.where((row) =>
+      row.or([sql<boolean>`title_folded like ${pattern} escape '\\'`, row('id', '=', search)]),
+    )
+  }
+  // One indexed read a label, so that the cost does not grow with the tasks that are not shown.
+  const found = await Promise.all(labels.map((label) => query.where('label', '=', label).execute()))
+  const positions = found
+    .flat()
+    .map(({ position }) => Number(position))
+    .sort((one, other) => other - one)
+  if (positions.length === 0) return { items: [], next: null }
+  const rows = await db
+    .selectFrom('tasks')
+    .select(['position', 'state'])
+    .where('position', 'in', positions.slice(0, limit + 1))
+    .orderBy('position', 'desc')
+    .execute()
+  return pageOf(rows, limit, ({ position }) => position, stateOf<Task>)
+}
+
+async function ids(query: { execute(): Promise<{ id: string }[]> }): Promise<string[]> {
+  return (await query.execute()).map(({ id }) => id)
+}
+
+export function followedTaskIds(db: Db, host: string): Promise<string[]> {
+  return ids(db.selectFrom('tasks').select('id').where('followed', '=', 1).where('host', '=', host))
+}
+
+export function taskIdsLabelled(db: Db, labels: Label[]): Promise<string[]> {
+  return ids(db.selectFrom('tasks').select('id').where('label', 'in', labels).orderBy('position'))
+}
+
+export function taskIdsOfConversation(db: Db, conversation: string): Promise<string[]> {
+  return ids(db.selectFrom('tasks').select('id').where('conversation', '=', conversation))
+}
+
+export function dueTaskIds(db: Db, now: number, limit: number): Promise<string[]> {
+  return ids(db.selectFrom('tasks').select('id').where('deadline_at', '<=', now).orderBy('deadline_at').limit(limit))
+}
+
+export async function nextDeadlineAt(db: Db): Promise<number | null> {
+  const query = db.selectFrom('tasks').select('deadline_at').where('deadline_at', 'is not', null)
+  const row = await query.orderBy('deadline_at').limit(1).executeTakeFirst()
+  return row ? Number(row.deadline_at) : null
+}
+
+export async function setDeadline(db: Db, id: string, deadlineAt: number | null): Promise<void> {
+  await db.updateTable('tasks').set({ deadline_at: deadlineAt }).where('id', '=', id).execute()
+}
+
+/** In the order in which they were launched. */
+export async function queuedTasks(db: Db): Promise<Task[]> {
+  return (await db.selectFrom('tasks').select('state').where('phase', '=', 'queued').orderBy('position').execute()).map(
+    stateOf<Task>,
+  )
+}
+
+/** Adopted sessions hold no slot: Vigie did not start them. */
+export async function countWorking(db: Db, host: string): Promise<number> {
+  const query = db
+    .selectFrom('tasks')
+    .select((row) => row.fn.countAll().as('count'))
+    .where('label', '=', 'working')
+  return Number((await query.where('host', '=', host).where('phase', '!=', 'adopted').executeTakeFirstOrThrow()).count)
+}
+
+export async function latestMessages(db: Db, taskId: string, limit: number): Promise<Message[]> {
+  const query = db.selectFrom('messages').select('state').where('task_id', '=', taskId)
+  return (await query.orderBy('position', 'desc').limit(limit).execute()).map(stateOf<Message>).reverse()
+}
+
+/** Newest first. */
+export async function readJournal(
+  db: Db,
+  subjects: string[],
+  { limit, after }: PageRequest,
+): Promise<Page<JournalEntry & { number: number }>> {
+  let query = db.selectFrom('journal').select(['number', 'state']).where('subject', 'in', subjects)
+  if (after !== undefined) query = query.where('number', '<', after)
+  const rows = await query
+    .orderBy('number', 'desc')
+    .limit(limit + 1)
+    .execute()
+  return pageOf(
+    rows,
+    limit,
+    ({ number }) => number,
+    (row) => ({ ...stateOf<JournalEntry>(row), number: Number(row.number) }),
+  )
+}
+
+/** What has changed since a revision, in order. A null task is the workspace itself. */
+export async function changesSince(db: Db, revision: number): Promise<{ taskId: string | null; revision: number }[]> {
+  const tasks = await db.selectFrom('tasks').select(['id', 'revision']).where('revision', '>', revision).execute()
+  const workspace = await db.selectFrom('workspace').select('changed_in').where('changed_in', '>', revision).execute()
+  return [
+    ...tasks.map((row) => ({ taskId: row.id, revision: Number(row.revision) })),
+    ...workspace.map((row) => ({ taskId: null, revision: Number(row.changed_in) })),
+  ].sort((one, other) => one.revision - other.revision)
+}
+
+export async function currentRevision(db: Db): Promise<number> {
+  return Number((await db.selectFrom('workspace').select('revision').executeTakeFirstOrThrow()).revision)
+}
