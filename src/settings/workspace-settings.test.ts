@@ -127,6 +127,8 @@ test.each([
   ['agents:\n  aider:\n    command: aider -m "two words"', 'write it as [aider, -m, "two words"]'],
   ['agents:\n  claude:\n    env: [A=b]', '"agents.claude.env" must hold indented'],
   ['agents:\n  claude:\n    env: { "A B": c }', 'cannot name a variable'],
+  ['port:\u00A080\nhost: a', 'line 1: this line is spaced with no-break'],
+  ['limits:\n  messageBytes: 1.000', 'must be a size'],
   ['port:80', 'with a space after the colon'],
   ['port: 1\nhost: a\nport: 2', 'line 3: "port" is set twice'],
   ['timings:\nlimits:\ntimings:', 'line 3: "timings" is set twice'],

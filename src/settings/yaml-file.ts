@@ -11,6 +11,9 @@ export interface YamlFile {
 
 type Refuse = (offset: number, code: TextCode, params?: TextParams) => Refusal
 
+/** Comes with text copied from a web page or typed with a Japanese keyboard, and is no space to YAML. */
+const ODD_SPACE = /(?:^|:)[\u00A0\u202F\u3000]/
+
 export function readYaml(source: string | Uint8Array, fileName: string): YamlFile {
   const content = decode(source)
   const lineCounter = new LineCounter()
@@ -33,6 +36,7 @@ function syntaxRefusal({ code, message, pos: [offset] }: YAMLError, content: str
     const start = offset + content.slice(offset).search(/\S/)
     return refuse(start, 'settings_duplicate_key', { key: headline(content.slice(start).split(':', 1).join('')) })
   }
+  if (ODD_SPACE.test(content.slice(offset).split('\n', 1).join(''))) return refuse(offset, 'settings_odd_space')
   return refuse(offset, 'settings_syntax', { reason: headline(message) })
 }
 
@@ -48,7 +52,7 @@ function keepAsWritten(document: Document, refuse: Refuse): void {
       // `! grep -q TODO` would lose its "!", and mean the opposite.
       if (node.tag?.startsWith('!')) throw refuse(offset, 'settings_needs_quotes', { sign: '!' })
       if (written.includes('\uFFFD')) throw refuse(offset, 'settings_encoding')
-      if (node.type === 'PLAIN' && /^[\u00A0\u202F\u3000]|:[\u00A0\u202F\u3000]/.test(written)) {
+      if (node.type === 'PLAIN' && ODD_SPACE.test(written)) {
         throw refuse(offset, 'settings_odd_space')
       }
       if (node.type === 'PLAIN' && /^[“‘«„]/.test(written)) throw refuse(offset, 'settings_curly_quotes')
