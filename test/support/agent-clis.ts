@@ -57,6 +57,8 @@ export function claudeUnderTest({ home, model, trusted }: Setup): AgentUnderTest
       ANTHROPIC_BASE_URL: model.url,
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
       CLAUDE_CODE_ENABLE_TODO_TOOLS: '1',
+      // Otherwise every sub-agent runs in the background, whatever the model asks.
+      CLAUDE_CODE_FORK_SUBAGENT: '0',
       DISABLE_TELEMETRY: '1',
       DISABLE_ERROR_REPORTING: '1',
       DISABLE_AUTOUPDATER: '1',

@@ -9,8 +9,11 @@ const PATIENCE_MS = 600_000
 
 export function playInCodex(step: Act, { prepared, subagentCue }: Situation): Move | { text: string } {
   if ('shell' in step) return runShell(step)
-  if ('tool' in step)
-    return inCodeMode(`text(await tools.mcp__vigie__${step.tool}(${JSON.stringify(step.input ?? {})}))`)
+  if ('tool' in step) {
+    // The result is printed as text, not as JSON, so that a test finds it in what the model heard.
+    return inCodeMode(`const { content } = await tools.mcp__vigie__${step.tool}(${JSON.stringify(step.input ?? {})})
+for (const part of content) text(part.text)`)
+  }
   if ('plan' in step) return { text: `<proposed_plan>\n${step.plan}\n</proposed_plan>` }
   if ('todos' in step) {
     const plan = step.todos.map(({ text, status }) => ({ step: text, status: STATUS[status] }))

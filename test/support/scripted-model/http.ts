@@ -5,8 +5,12 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
 }
 
-export function sendEvents(response: ServerResponse, events: ({ type: string } & Record<string, unknown>)[]): void {
-  response.writeHead(200, { 'content-type': 'text/event-stream' })
+export function sendEvents(
+  response: ServerResponse,
+  events: ({ type: string } & Record<string, unknown>)[],
+  headers: object = {},
+): void {
+  response.writeHead(200, { 'content-type': 'text/event-stream', ...headers })
   response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''))
 }
 

@@ -53,11 +53,15 @@ export const openai: Protocol = {
     const id = uniqueId('resp')
     const usage = { input_tokens: 1000, output_tokens: 50, total_tokens: 1050 }
     const items = 'text' in reply ? [messageItem(reply.text)] : reply.calls.map(callItem)
-    sendEvents(response, [
-      { type: 'response.created', response: { id } },
-      ...items.map((item) => ({ type: 'response.output_item.done', item })),
-      { type: 'response.completed', response: { id, usage } },
-    ])
+    sendEvents(
+      response,
+      [
+        { type: 'response.created', response: { id } },
+        ...items.map((item) => ({ type: 'response.output_item.done', item })),
+        { type: 'response.completed', response: { id, usage } },
+      ],
+      limitHeaders(10),
+    )
   },
 
   fail(response, failure) {
@@ -67,13 +71,14 @@ export const openai: Protocol = {
       return sendEvents(response, [{ type: 'response.failed', response: { id: uniqueId('resp'), error } }])
     }
     const resetsAt = resetSeconds(failure)
-    const headers = {
-      'x-codex-primary-used-percent': 100,
-      'x-codex-primary-window-minutes': 300,
-      'x-codex-primary-reset-at': resetsAt,
-    }
+    const headers = { ...limitHeaders(100), 'x-codex-primary-reset-at': resetsAt }
     sendJson(response, 429, { error: { type: 'usage_limit_reached', plan_type: 'plus', resets_at: resetsAt } }, headers)
   },
+}
+
+/** Codex keeps the last figure it was given, so a reply that follows a usage limit has to lower it. */
+function limitHeaders(usedPercent: number): object {
+  return { 'x-codex-primary-used-percent': usedPercent, 'x-codex-primary-window-minutes': 300 }
 }
 
 function purposeOf({ thread_source: source, request_kind: kind }: TurnMetadata): ModelRequest['purpose'] {
