@@ -1,0 +1,72 @@
+import { commonGitDir } from '../../host/checkouts.ts'
+import { listPaths } from '../../host/files.ts'
+import { git, tryGit } from '../../host/git.ts'
+import { baseCommits, findLanding } from '../../host/landing.ts'
+import { mergeTrees } from '../../host/merge-trees.ts'
+import { type BranchTip, branchHead, branchTips, findCommit, isAncestor, shortHash } from '../../host/refs.ts'
+import { serialByKey } from '../../host/serial.ts'
+import { Refusal } from '../../rules/refusal.ts'
+import type { MergeOutcome, PrAddress } from '../forge.ts'
+import { advanceBase, findBaseCheckout } from './advance-base.ts'
+
+const maxTries = 5
+const inTurn = serialByKey()
+
+/** The result is built apart from any checkout, so the only change ever made to the base is a fast-forward. */
+export async function merge(pr: PrAddress, head: string, title: string): Promise<MergeOutcome> {
+  try {
+    const commit = await inTurn(await commonGitDir(pr.repoPath), () => mergeUntilLanded(pr, head, title))
+    return { merged: true, commit }
+  } catch (error) {
+    if (error instanceof Refusal) return { merged: false, why: error.text }
+    throw error
+  }
+}
+
+async function mergeUntilLanded(pr: PrAddress, seen: string, title: string): Promise<string> {
+  const { repoPath: root, branch, base } = pr
+  const head = await findCommit(root, seen)
+  for (let tries = 0; ; tries++) {
+    const [tip] = await branchTips(root, base)
+    if (!tip) throw new Refusal('missing', 'base_missing', { base, root })
+    const landing = head && (await findLanding(root, head, await baseCommits(root, base)))
+    if (landing) return landing
+    if (tries === maxTries) throw new Refusal('conflict', 'forge_base_keeps_moving', { base })
+
+    const current = await branchHead(root, branch)
+    if (!current) throw new Refusal('missing', 'branch_gone', { branch, root })
+    if (current !== head) {
+      throw new Refusal('conflict', 'forge_head_moved', { seen: shortHash(seen), head: shortHash(current) })
+    }
+    try {
+      const checkout = await findBaseCheckout(pr)
+      const result = (await isAncestor(root, tip.commit, head)) ? head : await commitMerge(pr, tip, head, title)
+      await advanceBase(pr, checkout, tip, result)
+      if (await isAncestor(root, result, `refs/heads/${base}`)) return result
+    } catch (error) {
+      const [now] = await branchTips(root, base)
+      if (now?.ref === tip.ref && now.commit === tip.commit) throw error
+    }
+  }
+}
+
+async function commitMerge(pr: PrAddress, tip: BranchTip, head: string, title: string): Promise<string> {
+  const { repoPath: root, branch, base } = pr
+  const merged = await mergeTrees(root, tip.commit, head)
+  if ('conflicts' in merged) {
+    throw new Refusal('conflict', 'forge_conflicts', { base, paths: listPaths(merged.conflicts) })
+  }
+  const subject = `Merge ${branch}: ${title.replace(/[\p{Cc}\s]+/gu, ' ').trim()}`
+  const args = ['commit-tree', merged.tree, '-p', tip.commit, '-p', head]
+  return git(root, args, { input: `${subject}\n`, env: await missingIdentity(root) })
+}
+
+async function missingIdentity(root: string): Promise<Record<string, string>> {
+  const env: Record<string, string> = {}
+  for (const role of ['GIT_AUTHOR', 'GIT_COMMITTER']) {
+    if ((await tryGit(root, ['var', `${role}_IDENT`])).exitCode === 0) continue
+    env[`${role}_NAME`] = 'Vigie'
+    env[`${role}_EMAIL`] = 'vigie@localhost'
+  }
+  return env
+}

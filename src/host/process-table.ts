@@ -1,0 +1,74 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { execa } from 'execa'
+
+export interface ProcessRow {
+  pid: number
+  parent: number
+  group: number
+  /** The pid of its session's leader, or 0 when unknown. */
+  session: number
+  /** With the pid, this tells a process from a later one that got the same number. */
+  started: string
+}
+
+const filesAtOnce = 64
+
+/** Every running process. Zombies are left out. */
+export async function listProcesses(): Promise<ProcessRow[]> {
+  if (process.platform !== 'linux') return listProcessesWithPs()
+  return (await readProcFiles('stat')).flatMap(([pid, stat]) => parseProcStat(pid, stat) ?? [])
+}
+
+/** The processes that were given exactly this argument. */
+export async function findByArgument(argument: string): Promise<number[]> {
+  if (process.platform === 'linux') {
+    const commands = await readProcFiles('cmdline')
+    return commands.filter(([, command]) => command.split('\0').includes(argument)).map(([pid]) => pid)
+  }
+  const rows = await ps(['pid', 'command'])
+  return rows.filter((words) => words.includes(argument)).map(([pid]) => Number(pid))
+}
+
+/** Null for a zombie. The fields follow the program's name, which may itself hold spaces and brackets. */
+export function parseProcStat(pid: number, stat: string): ProcessRow | null {
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const [state, parent, group, session] = fields
+  if (!state || state === 'Z' || state === 'X') return null
+  return { pid, parent: Number(parent), group: Number(group), session: Number(session), started: fields[19] ?? '' }
+}
+
+/** macOS's ps gives no session id, so a session is known by the terminal that its leader controls. */
+async function listProcessesWithPs(): Promise<ProcessRow[]> {
+  const rows = (await ps(['pid', 'ppid', 'pgid', 'stat', 'tty', 'lstart'])).filter((row) => !row[3]?.startsWith('Z'))
+  const leaders = new Map<string, number>()
+  for (const [pid, , , state = '', terminal = '?'] of rows) {
+    if (state.includes('s') && !terminal.startsWith('?')) leaders.set(terminal, Number(pid))
+  }
+  return rows.map(([pid, parent, group, , terminal = '?', ...started]) => ({
+    pid: Number(pid),
+    parent: Number(parent),
+    group: Number(group),
+    session: leaders.get(terminal) ?? 0,
+    started: started.join(' '),
+  }))
+}
+
+async function ps(columns: string[]): Promise<string[][]> {
+  const args = ['-A', '-ww', ...columns.flatMap((column) => ['-o', `${column}=`])]
+  const { stdout } = await execa('/bin/ps', args, { lines: true, timeout: 30_000 })
+  return stdout.map((line) => line.trim().split(/\s+/))
+}
+
+async function readProcFiles(name: string): Promise<[pid: number, content: string][]> {
+  const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger)
+  // A process may end between the listing and the read.
+  const read = async (pid: number): Promise<[number, string]> => [
+    pid,
+    await readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => ''),
+  ]
+  const files: [number, string][] = []
+  for (let start = 0; start < pids.length; start += filesAtOnce) {
+    files.push(...(await Promise.all(pids.slice(start, start + filesAtOnce).map(read))))
+  }
+  return files
+}
