@@ -6,6 +6,7 @@ import { labels } from './labels.ts'
 import { messages } from './messages.ts'
 import { refusals } from './refusals.ts'
 import { settings } from './settings.ts'
+import { transcripts } from './transcripts.ts'
 
 export const english = {
   verbatim: '{{words}}',
@@ -18,4 +19,5 @@ export const english = {
   ...messages,
   ...refusals,
   ...settings,
+  ...transcripts,
 } as const

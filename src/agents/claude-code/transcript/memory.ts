@@ -1,0 +1,24 @@
+import type { Step } from '../../../rules/facts.ts'
+
+export interface Queued {
+  at: number
+  /** Cut short. Empty unless a person wrote it. */
+  text: string
+}
+
+export interface Memory {
+  /** Tokens already counted for the latest model messages, each of which spans several lines. */
+  usage: { id: string; count: number }[]
+  /** The task tools send changes, never the whole list. */
+  tasks: (Step & { id: string })[]
+  queue: Queued[]
+  /** What has left the queue and is about to get its own line. */
+  taken: Queued[]
+  takenAt: number
+  hasAttachments: boolean
+  titleRank: number
+}
+
+export function newMemory(): Memory {
+  return { usage: [], tasks: [], queue: [], taken: [], takenAt: 0, hasAttachments: false, titleRank: 0 }
+}

@@ -1,0 +1,100 @@
+import { createHash } from 'node:crypto'
+import { type FileHandle, open } from 'node:fs/promises'
+import { Json } from './json.ts'
+import { createJsonIndex, indexJson } from './json-index.ts'
+
+const BATCH_BYTES = 2 * 1024 * 1024
+const MAX_LINE_BYTES = 32 * 1024 * 1024
+const FINGERPRINT_BYTES = 1024
+const NEWLINE = 0x0a
+const CLOSING_BRACE = 0x7d
+const BYTE_ORDER_MARK = '\xef\xbb\xbf'
+
+export interface Position {
+  /** Where the first unread line starts. */
+  offset: number
+  /** How far the file was looked at. No line ends between `offset` and here. */
+  seen: number
+  /** Of the last bytes seen. While they are in place the file has only grown, whatever its inode. */
+  fingerprint: string
+}
+
+export const START: Position = { offset: 0, seen: 0, fingerprint: fingerprintOf(Buffer.alloc(0)) }
+
+export interface LineVisitor {
+  /** Gets each line that is whole JSON. The value must not be kept. */
+  line(line: Json): void
+  skipped(bytes: number): void
+}
+
+/** Visits the next batch of lines. Null, with nothing visited, when the file was truncated or replaced. */
+export async function readLines(
+  path: string,
+  size: number,
+  from: Position,
+  visitor: LineVisitor,
+): Promise<Position | null> {
+  if (size < from.seen) return null
+  const file = await open(path)
+  try {
+    return await readBatch(file, size, from, visitor)
+  } finally {
+    await file.close()
+  }
+}
+
+async function readBatch(
+  file: FileHandle,
+  size: number,
+  from: Position,
+  visitor: LineVisitor,
+): Promise<Position | null> {
+  const base = Math.max(0, from.seen - FINGERPRINT_BYTES)
+  const seen = Math.min(size, from.seen + BATCH_BYTES)
+  // A short unfinished line comes with the same read. A long one is fetched only once its end is known.
+  const start = from.seen - from.offset <= BATCH_BYTES / 8 ? Math.min(base, from.offset) : base
+  let bytes = await readRange(file, start, seen)
+  if (bytes.length < seen - start) return null
+  if (fingerprintOf(bytes.subarray(0, from.seen - start)) !== from.fingerprint) return null
+  const fingerprint = fingerprintOf(bytes)
+
+  let { offset } = from
+  const newline = bytes.indexOf(NEWLINE, from.seen - start)
+  const lineBytes = (newline < 0 ? seen : start + newline) - offset
+  const mayEndBare = seen === size && bytes.at(-1) === CLOSING_BRACE
+  if (newline < 0 && (!mayEndBare || lineBytes > MAX_LINE_BYTES)) return { offset, seen, fingerprint }
+  if (lineBytes > MAX_LINE_BYTES) {
+    visitor.skipped(lineBytes)
+    offset += lineBytes + 1
+  }
+  bytes = offset < start ? await readRange(file, offset, seen) : bytes.subarray(offset - start)
+  return { offset: offset + visitLines(bytes, mayEndBare, visitor), seen, fingerprint }
+}
+
+/** Returns how many bytes it took. A last line with no newline is taken if it is whole, since it cannot go on. */
+function visitLines(bytes: Buffer, mayEndBare: boolean, visitor: LineVisitor): number {
+  const index = createJsonIndex(bytes)
+  let start = index.raw.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0
+  for (let end = index.raw.indexOf('\n'); end >= 0; end = index.raw.indexOf('\n', start)) {
+    if (indexJson(index, start, end)) visitor.line(new Json(index, 0))
+    start = end + 1
+  }
+  if (!mayEndBare || !indexJson(index, start, bytes.length)) return start
+  visitor.line(new Json(index, 0))
+  return bytes.length
+}
+
+async function readRange(file: FileHandle, start: number, end: number): Promise<Buffer> {
+  const bytes = Buffer.allocUnsafe(end - start)
+  let filled = 0
+  while (filled < bytes.length) {
+    const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled)
+    if (bytesRead === 0) break
+    filled += bytesRead
+  }
+  return bytes.subarray(0, filled)
+}
+
+function fingerprintOf(bytes: Buffer): string {
+  return createHash('sha256').update(bytes.subarray(-FINGERPRINT_BYTES)).digest('base64url').slice(0, 16)
+}
