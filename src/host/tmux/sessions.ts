@@ -56,8 +56,9 @@ export async function startSession({ socket, exitSignal, scripts }: TmuxPaths, l
     ['new-session', '-d', '-s', name, '-x', '160', '-y', '45', '--', ...scriptCommand(script)],
     ['set-option', '-p', ...onPane, 'remain-on-exit', 'on'],
     ['set-option', '-p', ...onPane, agentOption, name],
+    // Piped even with no file: only then does tmux 3.3 read what an exited process wrote last.
     ['set-option', '-p', ...onPane, '@vigie-pipe', `exec cat >>${shellQuote(resolve(outputFile ?? '/dev/null'))}`],
-    ...(outputFile ? [['pipe-pane', '-O', ...onPane, '#{@vigie-pipe}']] : []),
+    ['pipe-pane', '-O', ...onPane, '#{@vigie-pipe}'],
   ]
   try {
     const started = await callTmux(socket, commands, { cwd })
