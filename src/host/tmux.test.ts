@@ -76,20 +76,22 @@ test('starts once, even from two callers, under a home too long for a socket', a
 })
 
 test('dead panes keep their screen and status, and each exit is signalled', async () => {
-  const { tmux, start, cwd } = setUp()
+  const { tmux, start, shows } = setUp()
   let signals = 0
   const watcher = watch(tmux.exitSignal, () => signals++)
   onTestFinished(() => watcher.close())
   for (let status = 0; status < 20; status++) {
     const [name, before] = [`t-${status}`, signals]
-    await tmux.start({ name, cwd, env, command: ['sh', '-c', `echo last words; exit ${status}`] })
+    await start(name, `exit ${status}`)
     await expect.poll(() => signals, patiently).toBeGreaterThan(before)
     await expect.poll(() => tmux.pane(name), patiently).toMatchObject({ dead: true })
     expect(await tmux.pane(name)).toMatchObject({ exitStatus: status })
-    expect((await tmux.screen(name)).trim()).toBe('last words')
   }
-  await start('killed', 'kill -9 $$')
+  await start('killed', 'echo last words; read -r line; kill -9 $$')
+  await shows('killed', 'last words')
+  await tmux.press('killed', 'Enter')
   await expect.poll(() => tmux.pane('killed'), patiently).toMatchObject({ dead: true, exitStatus: null })
+  expect((await tmux.screen('killed')).trim()).toBe('last words')
   await expect(tmux.paste('killed', 'hello')).rejects.toMatchObject({ text: { code: 'tmux_session_gone' } })
   expect(await tmux.panes()).toHaveLength(21)
 })

@@ -56,7 +56,7 @@ export async function startSession({ socket, exitSignal, scripts }: TmuxPaths, l
     ['new-session', '-d', '-s', name, '-x', '160', '-y', '45', '--', ...scriptCommand(script)],
     ['set-option', '-p', ...onPane, 'remain-on-exit', 'on'],
     ['set-option', '-p', ...onPane, agentOption, name],
-    // Piped even with no file: only then does tmux 3.3 read what an exited process wrote last.
+    // Piped even with no file: tmux 3.3 otherwise often drops what a process writes just before it exits.
     ['set-option', '-p', ...onPane, '@vigie-pipe', `exec cat >>${shellQuote(resolve(outputFile ?? '/dev/null'))}`],
     ['pipe-pane', '-O', ...onPane, '#{@vigie-pipe}'],
   ]
