@@ -5,6 +5,11 @@ import type { Json } from './json.ts'
 export interface TranscriptFormat<Memory = unknown> {
   /** Whether this line could only come from this agent. */
   recognises(line: Json): boolean
+  /**
+   * A short cut: the usual first bytes of lines on which `read` does nothing. It is sticky and spells out everything
+   * from the opening brace on, so no string can imitate it, and a line laid out otherwise merely takes the long way.
+   */
+  bookkeeping: RegExp
   newMemory(): Memory
   /** Tells the batch what the line shows. It may change `memory`, and must take any line without throwing. */
   read(line: Json, batch: Batch, memory: Memory): void

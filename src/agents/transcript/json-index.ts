@@ -12,7 +12,7 @@ const CLOSE_OBJECT = 0x7d
 const COLON = 0x3a
 const COMMA = 0x2c
 const SPACE = 0x20
-const SCALAR = /-?\d[\d.eE+-]*|true|false|null/y
+const SCALAR_STARTS = new Set(Buffer.from('-0123456789tfn'))
 
 export interface JsonIndex {
   bytes: Buffer
@@ -56,10 +56,12 @@ export function indexJson(index: JsonIndex, from: number, to: number): boolean {
         open = free
         at += 1
       } else {
-        at = byte === QUOTE ? endOfString(bytes, raw, at) : endOfScalar(raw, at)
+        at = byte === QUOTE ? endOfString(bytes, raw, at) : endOfScalar(bytes, at, to)
         if (at === 0 || at > to || open < 0) return false
         slots[free + END] = at
         slots[free + NEXT] = free + SLOT_SIZE
+        // Saves a turn of the loop.
+        if (bytes[at] === COLON || bytes[at] === COMMA) at += 1
       }
       free += SLOT_SIZE
     }
@@ -79,9 +81,14 @@ function endOfString(bytes: Buffer, raw: string, start: number): number {
   }
 }
 
-function endOfScalar(raw: string, start: number): number {
-  SCALAR.lastIndex = start
-  return SCALAR.test(raw) ? SCALAR.lastIndex : 0
+function endOfScalar(bytes: Buffer, start: number, to: number): number {
+  if (!SCALAR_STARTS.has(bytes[start] ?? 0)) return 0
+  for (let at = start + 1; at < to; at += 1) {
+    const byte = bytes[at] ?? 0
+    if (byte === COMMA || byte === CLOSE_OBJECT || byte === CLOSE_ARRAY || byte <= SPACE) return at
+    if (byte === QUOTE) break
+  }
+  return 0
 }
 
 function grow(index: JsonIndex): Int32Array {

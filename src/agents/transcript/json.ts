@@ -9,6 +9,7 @@ import {
   QUOTE,
   SLOT_SIZE,
 } from './json-index.ts'
+import { timeAt } from './json-time.ts'
 
 const LETTER_N = 0x6e
 const LETTER_T = 0x74
@@ -35,9 +36,11 @@ export class Json {
   get(key: string): Json {
     if (this.firstByte !== OPEN_OBJECT) return ABSENT
     const { slots } = this.index
+    const quotedLength = key.length + 2
     const last = (slots[this.slot + NEXT] ?? 0) - SLOT_SIZE
     for (let slot = this.slot + SLOT_SIZE; slot < last; slot = slots[slot + SLOT_SIZE + NEXT] ?? last) {
-      if (spells(this.index, slot, key)) return new Json(this.index, slot + SLOT_SIZE)
+      const hasSameLength = (slots[slot + END] ?? 0) - (slots[slot] ?? 0) === quotedLength
+      if (hasSameLength && spells(this.index, slot, key)) return new Json(this.index, slot + SLOT_SIZE)
     }
     return ABSENT
   }
@@ -79,8 +82,7 @@ export class Json {
 
   /** An ISO date, as epoch milliseconds. */
   time(): number | null {
-    const at = Date.parse(this.tag())
-    return Number.isNaN(at) ? null : at
+    return this.firstByte === QUOTE ? timeAt(this.index, this.start + 1, this.end() - 1) : null
   }
 
   items(): Json[] {

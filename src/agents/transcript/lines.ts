@@ -22,6 +22,8 @@ export interface Position {
 export const START: Position = { offset: 0, seen: 0, fingerprint: fingerprintOf(Buffer.alloc(0)) }
 
 export interface LineVisitor {
+  /** A sticky pattern. Lines that start this way are passed over. */
+  passOver?: RegExp
   /** Gets each line that is whole JSON. The value must not be kept. */
   line(line: Json): void
   skipped(bytes: number): void
@@ -74,9 +76,11 @@ async function readBatch(
 /** Returns how many bytes it took. A last line with no newline is taken if it is whole, since it cannot go on. */
 function visitLines(bytes: Buffer, mayEndBare: boolean, visitor: LineVisitor): number {
   const index = createJsonIndex(bytes)
+  const { passOver } = visitor
   let start = index.raw.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0
   for (let end = index.raw.indexOf('\n'); end >= 0; end = index.raw.indexOf('\n', start)) {
-    if (indexJson(index, start, end)) visitor.line(new Json(index, 0))
+    if (passOver) passOver.lastIndex = start
+    if (!passOver?.test(index.raw) && indexJson(index, start, end)) visitor.line(new Json(index, 0))
     start = end + 1
   }
   if (!mayEndBare || !indexJson(index, start, bytes.length)) return start

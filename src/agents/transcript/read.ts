@@ -66,6 +66,7 @@ async function readOn(path: string, format: TranscriptFormat, cursor: Cursor, st
   // The old file's steps go with it.
   if (progress.rereading && cursor.seen === 0 && progress.hasSteps) batch.steps([])
   const position = await readLines(path, stats.size, cursor, {
+    passOver: format.bookkeeping,
     line: (line) => format.read(line, batch, memory),
     skipped: (bytes) => batch.addOnce({ type: 'line_skipped', bytes }),
   })

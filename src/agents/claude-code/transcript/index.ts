@@ -15,7 +15,25 @@ const OWN_TYPES = new Set(['queue-operation', 'permission-mode', 'last-prompt', 
 /** Weakest first: the name that a person gave wins. */
 const TITLE_KEYS = ['summary', 'aiTitle', 'customTitle']
 
-export const claudeTranscript: TranscriptFormat<Memory> = { recognises, newMemory, read, findSubagent }
+const TYPES = [
+  'user',
+  'assistant',
+  'system',
+  'attachment',
+  'queue-operation',
+  'call-started',
+  'summary',
+  'ai-title',
+  'custom-title',
+]
+const ATTACHMENT_TYPES = ['queued_command', 'hook_additional_context']
+
+const LINKS = '(?:"(?:parentUuid|isSidechain|agentId)":(?:"[\\w-]*"|\\w+),)*'
+const OTHER_TYPE = `"type":"(?!(?:${TYPES.join('|')})")`
+const OTHER_ATTACHMENT = `"attachment":\\{"type":"(?!(?:${ATTACHMENT_TYPES.join('|')})")`
+const bookkeeping = new RegExp(`\\{${LINKS}(?:${OTHER_TYPE}|${OTHER_ATTACHMENT})`, 'y')
+
+export const claudeTranscript: TranscriptFormat<Memory> = { recognises, bookkeeping, newMemory, read, findSubagent }
 
 function recognises(line: Json): boolean {
   const type = line.get('type').tag()
@@ -27,6 +45,8 @@ function recognises(line: Json): boolean {
 
 function read(line: Json, batch: Batch, memory: Memory): void {
   const type = line.get('type').tag()
+  if (!TYPES.includes(type)) return
+  if (type === 'attachment' && !ATTACHMENT_TYPES.includes(line.get('attachment').get('type').tag())) return
   batch.dated(line.get('timestamp').time())
   if (batch.header.conversation === null) batch.inConversation(line.get('sessionId').string())
   switch (type) {
@@ -57,8 +77,10 @@ function readEntry(type: string, line: Json, batch: Batch, memory: Memory): void
   header.cwd ??= line.get('cwd').string() || null
   // A resumed conversation may go on under another id, in another version.
   if (!batch.progress.turn?.open) {
-    batch.inConversation(line.get('sessionId').string())
-    header.version = line.get('version').string() || header.version
+    const id = line.get('sessionId')
+    const version = line.get('version')
+    if (!id.is(header.conversation ?? '')) batch.inConversation(id.string())
+    if (!version.is(header.version ?? '')) header.version = version.string() || header.version
   }
 
   if (isSidechain && !header.subagent) {
@@ -92,7 +114,6 @@ function readSystem(line: Json, batch: Batch): void {
 }
 
 function readAttachment(attachment: Json, batch: Batch, memory: Memory): void {
-  memory.hasAttachments = true
   const type = attachment.get('type')
   if (type.is('queued_command')) readQueuedCommand(attachment, batch, memory)
   if (type.is('hook_additional_context')) {

@@ -15,10 +15,11 @@ export interface Memory {
   /** What has left the queue and is about to get its own line. */
   taken: Queued[]
   takenAt: number
-  hasAttachments: boolean
+  /** What was counted as typed when it left the queue, in case a line follows after all. */
+  counted: Queued[]
   titleRank: number
 }
 
 export function newMemory(): Memory {
-  return { usage: [], tasks: [], queue: [], taken: [], takenAt: 0, hasAttachments: false, titleRank: 0 }
+  return { usage: [], tasks: [], queue: [], taken: [], takenAt: 0, counted: [], titleRank: 0 }
 }

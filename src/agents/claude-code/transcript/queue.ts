@@ -24,8 +24,9 @@ export function readQueueOperation(line: Json, batch: Batch, memory: Memory): vo
     case 'remove': {
       const removed = takeOut(memory.queue, wordsOf(texts)) ?? memory.queue.shift()
       memory.takenAt = batch.at
-      const isOnlyTrace = !memory.hasAttachments && VERSION_WITHOUT_ATTACHMENTS.test(batch.header.version ?? '')
-      if (removed?.text && isOnlyTrace) batch.addOnce({ type: 'typed', at: removed.at, text: removed.text })
+      if (!removed?.text || !VERSION_WITHOUT_ATTACHMENTS.test(batch.header.version ?? '')) break
+      batch.addOnce({ type: 'typed', at: removed.at, text: removed.text })
+      memory.counted = [...memory.counted, removed].slice(-MAX_QUEUED)
       break
     }
     case 'popAll':
@@ -62,7 +63,8 @@ export function readQueuedCommand(command: Json, batch: Batch, memory: Memory): 
   const mode = command.get('commandMode')
   const words = wordsOf(texts)
   if ((mode.exists() && !mode.is('prompt')) || batch.header.subagent || isSlashCommand(words)) return
-  if (isFromPerson(command, words)) batch.addOnce({ type: 'typed', at: batch.at, text: words })
+  if (isFromPerson(command, words) && !takeOut(memory.counted, words))
+    batch.addOnce({ type: 'typed', at: batch.at, text: words })
 }
 
 /** Whether the texts hold any of Vigie's messages. */

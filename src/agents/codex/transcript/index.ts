@@ -11,7 +11,10 @@ import { findSubagent } from './subagents.ts'
 const WRAPPERS = new Set(['session_meta', 'turn_context', 'event_msg', 'response_item'])
 const CWD = /^<environment_context>[\s\S]*?<cwd>(.+?)<\/cwd>/
 
-export const codexTranscript: TranscriptFormat<Memory> = { recognises, newMemory, read, findSubagent }
+const STAMPS = '"timestamp":"[\\w:.-]*",(?:"ordinal":\\d+,)?'
+const bookkeeping = new RegExp(`\\{${STAMPS}"type":"(?!(?:${[...WRAPPERS].join('|')})")\\w+","payload":\\{`, 'y')
+
+export const codexTranscript: TranscriptFormat<Memory> = { recognises, bookkeeping, newMemory, read, findSubagent }
 
 function recognises(line: Json): boolean {
   if (WRAPPERS.has(line.get('type').tag())) return line.get('payload').exists()
@@ -21,9 +24,11 @@ function recognises(line: Json): boolean {
 
 function read(line: Json, batch: Batch, memory: Memory): void {
   if (memory.ownFromOrdinal > 0 && (line.get('ordinal').number() ?? Infinity) < memory.ownFromOrdinal) return
-  batch.dated(line.get('timestamp').time())
+  const type = line.get('type').tag()
   const payload = line.get('payload')
-  switch (line.get('type').tag()) {
+  if (payload.exists() && !WRAPPERS.has(type)) return
+  batch.dated(line.get('timestamp').time())
+  switch (type) {
     case 'response_item':
       readResponseItem(payload, batch, memory)
       break
@@ -37,7 +42,7 @@ function read(line: Json, batch: Batch, memory: Memory): void {
       readSessionMeta(payload, batch, memory)
       break
     default:
-      if (!payload.exists()) readUnwrapped(line, batch, memory)
+      readUnwrapped(line, batch, memory)
   }
 }
 

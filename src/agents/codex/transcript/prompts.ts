@@ -35,7 +35,7 @@ export function readPrompt(texts: string[], clientId: string, batch: Batch, memo
   const parts = texts.map((text) => text.trim()).filter((text) => !CONTEXT.test(text) && !IMAGE_TAG.test(text))
   if (parts.length === 0 && texts.length > 0) return
   const words = parts.join('\n').replace(EDITOR_CONTEXT, '').trim()
-  const ids = new Set([CLIENT_ID.exec(clientId)?.[1] ?? [], markedIds(words)].flat())
+  const ids = new Set([...(CLIENT_ID.exec(clientId)?.slice(1) ?? []), ...markedIds(words)])
   const by: DialogOutcome['by'] = ids.size > 0 ? 'vigie' : 'terminal'
   for (const id of ids) batch.add({ type: 'message_arrived', id, at: batch.at })
   batch.turn(true)
