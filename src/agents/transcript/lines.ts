@@ -5,6 +5,7 @@ import { createJsonIndex, indexJson } from './json-index.ts'
 
 const BATCH_BYTES = 2 * 1024 * 1024
 const MAX_LINE_BYTES = 32 * 1024 * 1024
+const SHORT_LINE_BYTES = 256 * 1024
 const FINGERPRINT_BYTES = 1024
 const NEWLINE = 0x0a
 const CLOSING_BRACE = 0x7d
@@ -20,6 +21,15 @@ export interface Position {
 }
 
 export const START: Position = { offset: 0, seen: 0, fingerprint: fingerprintOf(Buffer.alloc(0)) }
+
+interface Source {
+  file: FileHandle
+  size: number
+  space: Buffer
+}
+
+/** One buffer is kept between reads, because fresh memory costs more than filling it. */
+let spare: Buffer | null = null
 
 export interface LineVisitor {
   /** A sticky pattern. Lines that start this way are passed over. */
@@ -38,24 +48,24 @@ export async function readLines(
 ): Promise<Position | null> {
   if (size < from.seen) return null
   const file = await open(path)
+  const space =
+    spare ?? Buffer.allocUnsafe(Math.min(size - from.offset, BATCH_BYTES + SHORT_LINE_BYTES) + FINGERPRINT_BYTES)
+  spare = null
   try {
-    return await readBatch(file, size, from, visitor)
+    return await readBatch({ file, size, space }, from, visitor)
   } finally {
+    if (space.length > BATCH_BYTES + SHORT_LINE_BYTES) spare = space
     await file.close()
   }
 }
 
-async function readBatch(
-  file: FileHandle,
-  size: number,
-  from: Position,
-  visitor: LineVisitor,
-): Promise<Position | null> {
+async function readBatch(source: Source, from: Position, visitor: LineVisitor): Promise<Position | null> {
+  const { size } = source
   const base = Math.max(0, from.seen - FINGERPRINT_BYTES)
   const seen = Math.min(size, from.seen + BATCH_BYTES)
   // A short unfinished line comes with the same read. A long one is fetched only once its end is known.
-  const start = from.seen - from.offset <= BATCH_BYTES / 8 ? Math.min(base, from.offset) : base
-  let bytes = await readRange(file, start, seen)
+  const start = from.seen - from.offset <= SHORT_LINE_BYTES ? Math.min(base, from.offset) : base
+  let bytes = await readRange(source, start, seen)
   if (bytes.length < seen - start) return null
   if (fingerprintOf(bytes.subarray(0, from.seen - start)) !== from.fingerprint) return null
   const fingerprint = fingerprintOf(bytes)
@@ -69,7 +79,7 @@ async function readBatch(
     visitor.skipped(lineBytes)
     offset += lineBytes + 1
   }
-  bytes = offset < start ? await readRange(file, offset, seen) : bytes.subarray(offset - start)
+  bytes = offset < start ? await readRange(source, offset, seen) : bytes.subarray(offset - start)
   return { offset: offset + visitLines(bytes, mayEndBare, visitor), seen, fingerprint }
 }
 
@@ -88,8 +98,8 @@ function visitLines(bytes: Buffer, mayEndBare: boolean, visitor: LineVisitor): n
   return bytes.length
 }
 
-async function readRange(file: FileHandle, start: number, end: number): Promise<Buffer> {
-  const bytes = Buffer.allocUnsafe(end - start)
+async function readRange({ file, space }: Source, start: number, end: number): Promise<Buffer> {
+  const bytes = end - start <= space.length ? space.subarray(0, end - start) : Buffer.allocUnsafe(end - start)
   let filled = 0
   while (filled < bytes.length) {
     const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled)

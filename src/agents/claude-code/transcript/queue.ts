@@ -69,7 +69,7 @@ export function readQueuedCommand(command: Json, batch: Batch, memory: Memory): 
 
 /** Whether the texts hold any of Vigie's messages. */
 export function noteArrivals(texts: string[], at: number, batch: Batch): boolean {
-  const ids = new Set(texts.flatMap(markedIds))
+  const ids = new Set(markedIds(texts.join('\n')))
   for (const id of ids) batch.add({ type: 'message_arrived', id, at })
   return ids.size > 0
 }
