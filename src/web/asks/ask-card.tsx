@@ -1,0 +1,74 @@
+import type { ReactNode } from 'react'
+import type { AskView, TaskDetailView } from '../../app/api.ts'
+import { Certificate } from '../task/certificate.tsx'
+import { t } from '../text/en.ts'
+import { formatTime } from '../text/format.ts'
+import { Button } from '../ui/button.tsx'
+import { Notice, Problem } from '../ui/notes.tsx'
+import { TerminalLink } from '../ui/terminal-link.tsx'
+import { Age } from '../ui/time.tsx'
+import { AskText } from './ask-text.tsx'
+import { Choices } from './choices.tsx'
+import { KindIcon } from './kind-icon.tsx'
+import { ReplyForm } from './reply-form.tsx'
+import { closesPr, offersChoices, useAnswer } from './use-answer.ts'
+
+export type AskPlace = 'inbox' | 'task' | 'terminal'
+
+interface Props {
+  ask: AskView
+  task: TaskDetailView | undefined
+  place: AskPlace
+  isGone: boolean
+  hasHeading: boolean
+}
+
+function Heading({ ask, isGone }: Pick<Props, 'ask' | 'isGone'>): ReactNode {
+  return (
+    <div className="ask-heading">
+      <KindIcon kind={ask.kind} />
+      <p>{ask.title}</p>
+      <span className="faint">{isGone ? t.inbox.gone : <Age at={ask.createdAt} />}</span>
+    </div>
+  )
+}
+
+export function AskCard({ ask, task, place, isGone, hasHeading }: Props): ReactNode {
+  const { press, reply, close, isOff, error } = useAnswer(ask, isGone)
+  const hasChoices = offersChoices(ask)
+  const certificate = place === 'inbox' && ask.kind === 'merge' ? task?.certificate : null
+  const opensTerminal = ask.terminal && place !== 'terminal' && !task?.adopted
+
+  return (
+    <li className="ask" data-row data-gone={isGone || undefined}>
+      {hasHeading && <Heading ask={ask} isGone={isGone} />}
+      {certificate && task?.summary ? <p className="words">{task.summary}</p> : <AskText ask={ask} />}
+      {certificate && <Certificate certificate={certificate} />}
+      {hasChoices && <Choices ask={ask} isOff={isOff} onPress={press} />}
+      {ask.default && !hasChoices && <p className="faint">{t.ask.defaultIs(ask.default)}</p>}
+      {ask.terminal && <Notice text={task?.adopted ? t.ask.inOwnTerminal : t.ask.inTerminal} />}
+      {ask.typedAt && <Notice text={t.ask.typed(formatTime(ask.typedAt))} />}
+      <div className="ask-buttons">
+        {opensTerminal && ask.taskId && <TerminalLink taskId={ask.taskId} tone="need" />}
+        {!hasChoices &&
+          ask.buttons.map((button, index) => (
+            <Button
+              key={button.answer}
+              tone={index === 0 && !ask.terminal ? 'need' : 'plain'}
+              isOff={isOff}
+              onClick={() => press(button)}
+            >
+              {button.label}
+            </Button>
+          ))}
+        {ask.reply && <ReplyForm askId={ask.id} label={ask.reply} isOff={isOff} onReply={reply} />}
+        <Button tone={ask.typedAt ? 'plain' : 'quiet'} title={t.ask.closeHint} isOff={isOff} onClick={close}>
+          {closesPr(ask) ? t.ask.closePr : t.ask.close}
+        </Button>
+      </div>
+      {ask.dueAt && <p className="faint">{t.ask.due(formatTime(ask.dueAt))}</p>}
+      <Problem error={ask.problem} />
+      <Problem error={error} />
+    </li>
+  )
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react'
+import type { AskView } from '../../app/api.ts'
+import { Plan } from '../ui/plan.tsx'
+import { revealed } from './command.ts'
+
+/** What an ask says beyond its title. A command is never cut or scrolled. */
+export function AskText({ ask: { kind, source, title, text } }: { ask: AskView }): ReactNode {
+  if (!text) return null
+  if (kind === 'permission') return <pre className="output">{revealed(text)}</pre>
+  if (text.trim() === title) return null
+  if (kind === 'plan') {
+    return (
+      <div className="sheet">
+        <Plan text={text} />
+      </div>
+    )
+  }
+  return kind === 'blocked' && source === 'server' ? (
+    <pre className="output">{text}</pre>
+  ) : (
+    <p className="words">{text}</p>
+  )
+}

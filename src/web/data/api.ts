@@ -1,0 +1,11 @@
+import { ApiError, createClient } from '../../client/client.ts'
+
+export const call = createClient({ url: '' })
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status
+}
+
+export function taskPath(id: string): string {
+  return `/tasks/${encodeURIComponent(id)}`
+}

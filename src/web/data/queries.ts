@@ -1,0 +1,98 @@
+import {
+  keepPreviousData,
+  QueryClient,
+  type UseInfiniteQueryResult,
+  type UseQueryResult,
+  useInfiniteQuery,
+  useQuery,
+} from '@tanstack/react-query'
+import type {
+  Api,
+  InboxView,
+  JournalEntryView,
+  RepoView,
+  TaskDetailView,
+  TaskView,
+  WorkspaceView,
+} from '../../app/api.ts'
+import { call } from './api.ts'
+
+/** The server's events say when to read again. It is usually on this machine, so being offline does not matter. */
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: Number.POSITIVE_INFINITY, retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+})
+
+const SHELVES = {
+  active: { label: 'needs_you,working,idle,queued,session_closed', limit: 1000 },
+  finished: { label: 'done,abandoned', limit: 100 },
+}
+
+export type Shelf = keyof typeof SHELVES
+
+const FIRST_PAGE = undefined as string | undefined
+
+function allItems<Item>({ pages }: { pages: { items: Item[] }[] }): Item[] {
+  return pages.flatMap(({ items }) => items)
+}
+
+export function useWorkspace(): UseQueryResult<WorkspaceView> {
+  return useQuery({ queryKey: ['workspace'], queryFn: () => call('GET /api/workspace') })
+}
+
+export function useRepos(): UseQueryResult<RepoView[]> {
+  return useQuery({ queryKey: ['repos'], queryFn: async () => (await call('GET /api/repos')).items })
+}
+
+export function useInbox(): UseQueryResult<InboxView> {
+  return useQuery({ queryKey: ['inbox'], queryFn: () => call('GET /api/inbox') })
+}
+
+export function useTasks(shelf: Shelf, search = '', repo = ''): UseInfiniteQueryResult<TaskView[]> {
+  const filter = { ...SHELVES[shelf], search: search || undefined, repo: repo || undefined }
+  return useInfiniteQuery({
+    queryKey: ['tasks', filter],
+    queryFn: ({ pageParam }) => call('GET /api/tasks', { ...filter, after: pageParam }),
+    initialPageParam: FIRST_PAGE,
+    getNextPageParam: ({ next }) => next,
+    select: allItems<TaskView>,
+    placeholderData: keepPreviousData,
+  })
+}
+
+/** Reads nothing while `id` is null. */
+export function useTask(id: string | null): UseQueryResult<TaskDetailView> {
+  return useQuery({
+    queryKey: ['task', id],
+    queryFn: () => call('GET /api/tasks/{id}', { id: id ?? '' }),
+    enabled: id !== null,
+  })
+}
+
+export function useJournal(id: string): UseInfiniteQueryResult<JournalEntryView[]> {
+  return useInfiniteQuery({
+    queryKey: ['task', id, 'journal'],
+    queryFn: ({ pageParam }) => call('GET /api/tasks/{id}/journal', { id, limit: 200, after: pageParam }),
+    initialPageParam: FIRST_PAGE,
+    getNextPageParam: ({ next }) => next,
+    select: allItems<JournalEntryView>,
+  })
+}
+
+/** No event tells of these, so they are read again each time they are shown. */
+export function useAdoptable(): UseQueryResult<Api['GET /api/adoptable']['output']['items']> {
+  return useQuery({
+    queryKey: ['adoptable'],
+    queryFn: async () => (await call('GET /api/adoptable')).items,
+    staleTime: 0,
+  })
+}
+
+export function useHasTasks(): UseQueryResult<boolean> {
+  return useQuery({
+    queryKey: ['tasks', 'any'],
+    queryFn: async () => (await call('GET /api/tasks', { limit: 1 })).items.length > 0,
+  })
+}

@@ -1,0 +1,42 @@
+import type { Query } from '@tanstack/react-query'
+import { queryClient } from './queries.ts'
+
+const PAUSE_MS = 200
+
+/** What changed and has not been read again: task ids, and null for the workspace. */
+let changed = new Set<string | null>()
+let isAllChanged = false
+let isReading = false
+
+function readsAny(subjects: Set<string | null>): (query: Query) => boolean {
+  return ({ queryKey: [kind, id] }) => {
+    if (kind === 'task') return typeof id === 'string' && subjects.has(id)
+    return kind === 'inbox' || kind === 'tasks' || (kind === 'repos' && subjects.has(null))
+  }
+}
+
+/** The first change is read at once; those that follow share the next round. */
+async function readChanges(): Promise<void> {
+  if (isReading) return
+  isReading = true
+  while (isAllChanged || changed.size > 0) {
+    const filter = isAllChanged ? {} : { predicate: readsAny(changed) }
+    changed = new Set()
+    isAllChanged = false
+    // A first read that is still on its way may predate the change, and invalidating alone would keep it.
+    await queryClient.cancelQueries(filter)
+    await queryClient.invalidateQueries(filter)
+    await new Promise((resolve) => setTimeout(resolve, PAUSE_MS))
+  }
+  isReading = false
+}
+
+export function refresh(taskId: string | null): void {
+  changed.add(taskId)
+  void readChanges()
+}
+
+export function refreshAll(): void {
+  isAllChanged = true
+  void readChanges()
+}

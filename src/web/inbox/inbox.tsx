@@ -1,0 +1,75 @@
+import { Check } from 'lucide-react'
+import { type ReactNode, useId, useRef } from 'react'
+import { useInbox, useTasks } from '../data/queries.ts'
+import { t } from '../text/en.ts'
+import { Fold } from '../ui/fold.tsx'
+import { ReadState } from '../ui/notes.tsx'
+import { Lines } from './lines.tsx'
+import { Settled } from './settled.tsx'
+import { useLineKeys } from './use-line-keys.ts'
+
+export function useLineCount(): number {
+  const { data } = useInbox()
+  return data ? data.lines.length + data.earlier.length : 0
+}
+
+function OtherTasks(): ReactNode {
+  const { data: tasks = [] } = useTasks('active')
+  const working = tasks.filter(({ label }) => label === 'working').length
+  const idle = tasks.filter(({ label }) => label !== 'needs_you').length - working
+  return <p className="faint">{t.inbox.others(working, idle)}</p>
+}
+
+function AllClear(): ReactNode {
+  return (
+    <div className="all-clear">
+      <Check />
+      <h2>{t.inbox.empty}</h2>
+      <p>{t.inbox.emptyHint}</p>
+    </div>
+  )
+}
+
+export function Inbox(): ReactNode {
+  const inbox = useInbox()
+  const count = useLineCount()
+  const region = useRef<HTMLElement>(null)
+  const titleId = useId()
+  useLineKeys(region)
+  const { lines = [], earlier = [], settled = [] } = inbox.data ?? {}
+
+  return (
+    <section ref={region} className="inbox" aria-labelledby={titleId}>
+      <header className="inbox-header">
+        <h1 id={titleId}>{t.inbox.title}</h1>
+        <span role="status">{count > 0 && <span className="badge">{count}</span>}</span>
+        <OtherTasks />
+        {count > 0 && (
+          <p className="keys">
+            <kbd>j</kbd> <kbd>k</kbd> {t.inbox.keyMove} <kbd>↵</kbd> {t.inbox.keyUnfold}
+          </p>
+        )}
+      </header>
+      <ReadState of={inbox} />
+      {inbox.data && (
+        <div data-steady>
+          <Lines
+            lines={lines}
+            others={earlier}
+            empty={count > 0 ? <p className="nothing">{t.inbox.emptyToday}</p> : <AllClear />}
+          />
+          {earlier.length > 0 && (
+            <Fold title={t.inbox.earlier} count={earlier.length}>
+              <Lines lines={earlier} others={lines} empty={null} />
+            </Fold>
+          )}
+          {settled.length > 0 && (
+            <Fold title={t.inbox.settled} count={settled.length}>
+              <Settled asks={settled} />
+            </Fold>
+          )}
+        </div>
+      )}
+    </section>
+  )
+}

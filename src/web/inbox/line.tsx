@@ -1,0 +1,118 @@
+import { ArrowRight, Check } from 'lucide-react'
+import { type ReactNode, useRef, useState } from 'react'
+import { Link } from 'wouter'
+import type { AskView, InboxView } from '../../app/api.ts'
+import { AskList } from '../asks/ask-list.tsx'
+import { revealed, wholeCommand } from '../asks/command.ts'
+import { KindIcon } from '../asks/kind-icon.tsx'
+import { type AskButton, offersChoices, useAnswer } from '../asks/use-answer.ts'
+import { taskPath } from '../data/api.ts'
+import { useTask } from '../data/queries.ts'
+import { t } from '../text/en.ts'
+import { formatTime } from '../text/format.ts'
+import { Button } from '../ui/button.tsx'
+import { Problem } from '../ui/notes.tsx'
+import { TerminalLink } from '../ui/terminal-link.tsx'
+import { Age } from '../ui/time.tsx'
+
+export type InboxLine = InboxView['lines'][number]
+
+interface Props {
+  line: InboxLine
+  /** Its most urgent ask. */
+  ask: AskView
+  /** What became of a line that only keeps its place. */
+  fate: string | null
+}
+
+/** The button that can be pressed on what the folded line shows. */
+function directButton(ask: AskView): AskButton | undefined {
+  if (ask.terminal || offersChoices(ask)) return undefined
+  return ask.kind === 'permission' && !wholeCommand(ask) ? undefined : ask.buttons[0]
+}
+
+function unfoldLabel(ask: AskView): string {
+  if (offersChoices(ask)) return t.inbox.choose
+  return ask.reply && ask.buttons.length === 0 ? t.inbox.reply : t.inbox.read
+}
+
+function Need({ ask }: { ask: AskView }): ReactNode {
+  const whole = wholeCommand(ask)
+  if (!whole) return <span className="line-need">{ask.kind === 'permission' ? revealed(ask.title) : ask.title}</span>
+  return (
+    <span className="line-need is-whole">
+      {whole.tool}
+      <code>{whole.command}</code>
+    </span>
+  )
+}
+
+export function Line({ line, ask, fate }: Props): ReactNode {
+  const [isOpen, setOpen] = useState(false)
+  const toggle = useRef<HTMLButtonElement>(null)
+  const { press, isOff, error } = useAnswer(ask, fate !== null)
+  const { data: task } = useTask(isOpen || ask.terminal ? line.taskId : null)
+  const direct = directButton(ask)
+  const opensTerminal = ask.terminal && task?.can.includes('terminal')
+
+  /** The button that was pressed is about to go, and the focus must stay on the line. */
+  async function act(): Promise<void> {
+    if (direct) await press(direct)
+    else setOpen(true)
+    toggle.current?.focus({ preventScroll: true })
+  }
+
+  function action(): ReactNode {
+    if (fate) {
+      return (
+        <span className="line-fate">
+          <Check /> {fate}
+        </span>
+      )
+    }
+    if (isOpen) return null
+    if (opensTerminal && task) return <TerminalLink taskId={task.id} tone="need-soft" />
+    return (
+      <Button tone="need-soft" isOff={direct && isOff} onClick={act}>
+        {direct?.label ?? unfoldLabel(ask)}
+      </Button>
+    )
+  }
+
+  return (
+    <li className="line" data-row data-open={isOpen || undefined} data-gone={fate ? true : undefined}>
+      <div className="line-head">
+        <button
+          ref={toggle}
+          type="button"
+          className="line-toggle"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          <KindIcon kind={ask.kind} />
+          <span className="line-name">
+            <strong>{line.name}</strong> <span className="line-repo">{line.repo}</span>{' '}
+            {line.asks.length > 1 && <span className="tag">{t.inbox.asks(line.asks.length)}</span>}{' '}
+            {ask.typedAt && !isOpen && <span className="line-note">{t.ask.typed(formatTime(ask.typedAt))}</span>}
+          </span>{' '}
+          <Need ask={ask} /> <Age at={ask.createdAt} />
+        </button>
+        <div className="line-action">{action()}</div>
+      </div>
+      <Problem error={isOpen ? null : (error ?? ask.problem)} />
+      {isOpen && (
+        <div className="line-details">
+          <AskList asks={line.asks} task={task} place="inbox" areGone={fate !== null} />
+          {line.taskId && (
+            <div className="line-links">
+              <Link className="button quiet" href={taskPath(line.taskId)}>
+                <ArrowRight /> {t.inbox.openTask}
+              </Link>
+              {task?.can.includes('terminal') && !ask.terminal && <TerminalLink taskId={task.id} tone="quiet" />}
+            </div>
+          )}
+        </div>
+      )}
+    </li>
+  )
+}

@@ -1,0 +1,93 @@
+import { X } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useTasks } from '../data/queries.ts'
+import { t } from '../text/en.ts'
+import { Button } from '../ui/button.tsx'
+import { Select } from '../ui/select.tsx'
+
+/** What holds for one launch, and is never remembered. */
+export interface Options {
+  plan: boolean
+  autonomy: keyof typeof t.launch.autonomies
+  title: string
+  model: string
+  /** In the person's own time zone, as the field gives it. */
+  due: string
+  dependsOn: { id: string; title: string }[]
+}
+
+export const NO_OPTIONS: Options = { plan: false, autonomy: 'default', title: '', model: '', due: '', dependsOn: [] }
+
+interface Props {
+  options: Options
+  takesModel: boolean
+  onChange: (change: Partial<Options>) => void
+}
+
+export function MoreOptions({ options: { title, model, due, dependsOn }, takesModel, onChange }: Props): ReactNode {
+  const { data: tasks = [] } = useTasks('active')
+  const candidates = tasks.filter((task) => !dependsOn.some(({ id }) => id === task.id))
+  return (
+    <div className="launch-options">
+      <label className="field">
+        {t.launch.title}
+        <input
+          value={title}
+          placeholder={t.launch.titlePlaceholder}
+          onChange={({ target }) => onChange({ title: target.value })}
+        />
+      </label>
+      {takesModel && (
+        <label className="field">
+          {t.launch.model}
+          <input
+            value={model}
+            placeholder={t.launch.modelPlaceholder}
+            onChange={({ target }) => onChange({ model: target.value })}
+          />
+        </label>
+      )}
+      <label className="field">
+        {t.launch.due}
+        <input
+          type="datetime-local"
+          max="9999-12-31T23:59"
+          value={due}
+          onChange={({ target }) => onChange({ due: target.value })}
+        />
+      </label>
+      {candidates.length > 0 && (
+        <div className="field">
+          {t.launch.dependsOn}
+          <Select
+            aria-label={t.launch.dependsOn}
+            value=""
+            onChange={({ target }) =>
+              onChange({ dependsOn: [...dependsOn, ...tasks.filter(({ id }) => id === target.value)] })
+            }
+          >
+            <option value="">{t.launch.addDependency}</option>
+            {candidates.map((task) => (
+              <option key={task.id} value={task.id}>
+                {task.title}
+              </option>
+            ))}
+          </Select>
+        </div>
+      )}
+      {dependsOn.length > 0 && (
+        <div className="dependencies">
+          {dependsOn.map((task) => (
+            <Button
+              key={task.id}
+              aria-label={t.launch.removeDependency(task.title)}
+              onClick={() => onChange({ dependsOn: dependsOn.filter((other) => other !== task) })}
+            >
+              <span>{task.title}</span> <X />
+            </Button>
+          ))}
+        </div>
+      )}
+    </div>
+  )
+}

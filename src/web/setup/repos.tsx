@@ -1,0 +1,71 @@
+import { type ReactNode, type SubmitEvent, useState } from 'react'
+import { call } from '../data/api.ts'
+import { useRepos } from '../data/queries.ts'
+import { useAction } from '../data/use-action.ts'
+import { t } from '../text/en.ts'
+import { Button } from '../ui/button.tsx'
+import { Notice, Problem } from '../ui/notes.tsx'
+
+export function AddRepo(): ReactNode {
+  const [path, setPath] = useState('')
+  const [name, setName] = useState('')
+  const { run, isBusy, error } = useAction(null)
+
+  async function add(event: SubmitEvent): Promise<void> {
+    event.preventDefault()
+    if (!(await run(() => call('POST /api/repos', { path: path.trim(), name: name.trim() || undefined })))) return
+    setPath('')
+    setName('')
+  }
+
+  return (
+    <>
+      <form className="add-repo" onSubmit={add}>
+        <label className="field">
+          {t.setup.path}
+          <input
+            required
+            spellCheck={false}
+            autoCapitalize="off"
+            placeholder={t.setup.pathPlaceholder}
+            value={path}
+            onChange={({ target }) => setPath(target.value)}
+          />
+        </label>
+        <label className="field">
+          {t.setup.repoName}
+          <input
+            placeholder={t.setup.repoNamePlaceholder}
+            value={name}
+            onChange={({ target }) => setName(target.value)}
+          />
+        </label>
+        <Button type="submit" tone="strong" isOff={isBusy}>
+          {t.setup.addRepo}
+        </Button>
+      </form>
+      <Problem error={error} />
+    </>
+  )
+}
+
+export function RepoList(): ReactNode {
+  const { data: repos = [] } = useRepos()
+  return (
+    <ul className="rows">
+      {repos.map(({ name, path, base, warnings }) => (
+        <li key={name}>
+          <div className="row-text">
+            <p>
+              <strong>{name}</strong> <span className="faint">{base}</span>
+            </p>
+            <p className="path">{path}</p>
+            {warnings.map((warning) => (
+              <Notice key={warning} text={warning} />
+            ))}
+          </div>
+        </li>
+      ))}
+    </ul>
+  )
+}

@@ -1,0 +1,18 @@
+import { WifiOff } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { useStaleSince } from '../data/live.ts'
+import { t } from '../text/en.ts'
+import { formatTime } from '../text/format.ts'
+
+export function Stale(): ReactNode {
+  const since = useStaleSince()
+  return (
+    <div role="status" className="stale">
+      {since !== null && (
+        <p>
+          <WifiOff /> {t.shell.stale(formatTime(since))}
+        </p>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,100 @@
+import { FileDown } from 'lucide-react'
+import type { ReactNode } from 'react'
+import type { TaskDetailView } from '../../app/api.ts'
+import { taskPath } from '../data/api.ts'
+import { t } from '../text/en.ts'
+import { formatBytes } from '../text/format.ts'
+import { Fold } from '../ui/fold.tsx'
+import { LabelIcon } from '../ui/label-icon.tsx'
+import { Plan } from '../ui/plan.tsx'
+import { Time } from '../ui/time.tsx'
+import { WebLink } from '../ui/web-link.tsx'
+import { Certificate } from './certificate.tsx'
+import { Prs } from './prs.tsx'
+import { Section } from './section.tsx'
+
+const STEP_LABELS = { pending: 'idle', active: 'working', done: 'done' } as const
+
+function Steps({ steps }: Pick<TaskDetailView, 'steps'>): ReactNode {
+  return (
+    <ol className="ticks">
+      {steps.map(({ text, status }, index) => (
+        <li key={index} className={`step-${status}`}>
+          <span role="img" aria-label={t.task.step[status]}>
+            <LabelIcon label={STEP_LABELS[status]} />
+          </span>
+          <div>{text}</div>
+        </li>
+      ))}
+    </ol>
+  )
+}
+
+function Files({ id, files }: Pick<TaskDetailView, 'id' | 'files'>): ReactNode {
+  return (
+    <ul className="rows">
+      {files.map(({ name, sha256, bytes, at }) => (
+        <li key={name + sha256}>
+          <FileDown />
+          <p className="row-text">
+            <a className="link" href={`/api${taskPath(id)}/files/${sha256}`} download>
+              {name}
+            </a>
+          </p>
+          <span className="faint">
+            {formatBytes(bytes)} · <Time at={at} />
+          </span>
+        </li>
+      ))}
+    </ul>
+  )
+}
+
+/** What the task has produced, then how far it is, then what it set out to do. */
+export function Work({ task }: { task: TaskDetailView }): ReactNode {
+  const { summary, milestone, certificate, files, steps, plan, asks } = task
+  return (
+    <>
+      {summary && (
+        <Section title={t.task.summary}>
+          <p className="words">{summary}</p>
+        </Section>
+      )}
+      {milestone && !summary && (
+        <Section title={t.task.milestone}>
+          <p className="words">
+            {milestone.text} {milestone.link && <WebLink href={milestone.link}>{milestone.link}</WebLink>}
+          </p>
+        </Section>
+      )}
+      {certificate && (
+        <Section title={t.task.certificate}>
+          <Certificate certificate={certificate} />
+        </Section>
+      )}
+      <Prs task={task} />
+      {files.length > 0 && (
+        <Section title={t.task.files}>
+          <Files id={task.id} files={files} />
+        </Section>
+      )}
+      {steps.length > 0 && (
+        <Section title={t.task.steps}>
+          <Steps steps={steps} />
+        </Section>
+      )}
+      {plan && !asks.some(({ kind }) => kind === 'plan') && (
+        <Fold title={t.task.plan}>
+          <div className="sheet">
+            <Plan text={plan} />
+          </div>
+        </Fold>
+      )}
+      {task.prompt && (
+        <Fold title={t.task.prompt}>
+          <p className="sheet words">{task.prompt}</p>
+        </Fold>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,52 @@
+import { memo, type ReactNode } from 'react'
+import { Link } from 'wouter'
+import type { TaskView } from '../../app/api.ts'
+import { call, taskPath } from '../data/api.ts'
+import { useAction } from '../data/use-action.ts'
+import { t } from '../text/en.ts'
+import { Button } from '../ui/button.tsx'
+import { confirmFirst } from '../ui/confirm.tsx'
+import { LabelIcon } from '../ui/label-icon.tsx'
+import { Problem } from '../ui/notes.tsx'
+import { Age } from '../ui/time.tsx'
+
+function StillRunning({ id }: { id: string }): ReactNode {
+  const { run, isBusy, error } = useAction(id)
+  async function stop(): Promise<void> {
+    if (await confirmFirst(t.act.confirmStop, t.act.stop)) await run(() => call('POST /api/tasks/{id}/stop', { id }))
+  }
+  return (
+    <div className="card-extra">
+      {t.tasks.stillRuns}
+      <Button isOff={isBusy} onClick={stop}>
+        {t.act.stop}
+      </Button>
+      <Problem error={error} />
+    </div>
+  )
+}
+
+export const TaskCard = memo(function TaskCard({ task, isCurrent }: { task: TaskView; isCurrent: boolean }): ReactNode {
+  const { id, title, label, why, progress } = task
+  const isFollowed = label === 'working' || label === 'idle'
+  return (
+    <li className="card">
+      <Link href={taskPath(id)} aria-current={isCurrent ? 'page' : undefined}>
+        <span role="img" aria-label={t.label[label]} title={t.label[label]}>
+          <LabelIcon label={label} />
+        </span>
+        <span className="card-title">{title}</span> <Age at={task.since} />{' '}
+        <span className="card-why">
+          {progress && isFollowed && (
+            <span className="card-progress" title={t.tasks.progress(progress.done, progress.total)}>
+              {progress.done}/{progress.total}{' '}
+            </span>
+          )}
+          {why}
+          {isFollowed && <span className="faint"> · {task.follows}</span>}
+        </span>
+      </Link>
+      {label === 'abandoned' && task.can.includes('stop') && <StillRunning id={id} />}
+    </li>
+  )
+})

@@ -1,0 +1,53 @@
+import * as Tabs from '@radix-ui/react-tabs'
+import { Search } from 'lucide-react'
+import { type ReactNode, useState } from 'react'
+import { useRepos } from '../data/queries.ts'
+import { t } from '../text/en.ts'
+import { Select } from '../ui/select.tsx'
+import { TaskGroups } from './task-groups.tsx'
+
+const SHELVES = ['active', 'finished'] as const
+
+export function TaskColumn(): ReactNode {
+  const [search, setSearch] = useState('')
+  const [repo, setRepo] = useState('')
+  const { data: repos = [] } = useRepos()
+  return (
+    <Tabs.Root asChild defaultValue="active">
+      <aside className="column" aria-label={t.tasks.title}>
+        <div className="column-bar">
+          <Tabs.List className="tabs" aria-label={t.tasks.title}>
+            {SHELVES.map((shelf) => (
+              <Tabs.Trigger key={shelf} value={shelf}>
+                {t.tasks[shelf]}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+          {repos.length > 1 && (
+            <Select aria-label={t.tasks.repoFilter} value={repo} onChange={({ target }) => setRepo(target.value)}>
+              <option value="">{t.tasks.allRepos}</option>
+              {repos.map(({ name }) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          )}
+          <label className="search">
+            <Search />
+            <input
+              type="search"
+              aria-label={t.tasks.search}
+              placeholder={t.tasks.searchPlaceholder}
+              value={search}
+              onChange={({ target }) => setSearch(target.value)}
+            />
+          </label>
+        </div>
+        {SHELVES.map((shelf) => (
+          <Tabs.Content key={shelf} value={shelf} className="column-list">
+            <TaskGroups shelf={shelf} search={search.trim()} repo={repo} />
+          </Tabs.Content>
+        ))}
+      </aside>
+    </Tabs.Root>
+  )
+}

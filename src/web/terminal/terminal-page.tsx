@@ -1,0 +1,62 @@
+import '@xterm/xterm/css/xterm.css'
+import { type ReactNode, useEffect, useRef, useState } from 'react'
+import { Link } from 'wouter'
+import { AskList } from '../asks/ask-list.tsx'
+import { taskPath } from '../data/api.ts'
+import { useTask } from '../data/queries.ts'
+import { Stale } from '../shell/stale.tsx'
+import { useTitle } from '../shell/use-title.ts'
+import { ControlButton } from '../task/actions.tsx'
+import { t } from '../text/en.ts'
+import { formatTime } from '../text/format.ts'
+import { LabelIcon } from '../ui/label-icon.tsx'
+import { ReadState } from '../ui/notes.tsx'
+import { attach } from './attach.ts'
+
+export function TerminalPage({ id }: { id: string }): ReactNode {
+  const query = useTask(id)
+  const task = query.data
+  const screen = useRef<HTMLDivElement>(null)
+  const back = useRef<HTMLAnchorElement>(null)
+  const [problem, setProblem] = useState<string | null>(t.terminal.connecting)
+  useTitle(`${task?.title ?? id} · ${t.terminal.title}`, task?.asks.length ?? 0)
+
+  useEffect(() => {
+    if (!screen.current) return
+    return attach(screen.current, id, { onProblem: setProblem, onLeave: () => back.current?.focus() })
+  }, [id])
+
+  return (
+    <div className="terminal-page">
+      <header>
+        <div className="terminal-bar">
+          {task && <LabelIcon label={task.label} />}
+          <h1>
+            <Link ref={back} href={taskPath(id)}>
+              {task?.title ?? t.terminal.title}
+            </Link>
+          </h1>
+          {task && (
+            <p className="muted">
+              {t.label[task.label]} · {task.follows}
+              {task.standingBackUntil && ` · ${t.terminal.standingBack(formatTime(task.standingBackUntil))}`}
+            </p>
+          )}
+          <Stale />
+          <p className="keys">
+            <kbd>⇧ F6</kbd> {t.terminal.leave}
+          </p>
+          {task && <ControlButton task={task} />}
+        </div>
+        {query.error && <ReadState of={query} />}
+        {task && <AskList asks={task.asks} task={task} place="terminal" />}
+      </header>
+      <main className="terminal-main" aria-label={t.terminal.title}>
+        <div ref={screen} className="terminal-screen" />
+        <p className="terminal-problem" role="status">
+          {problem}
+        </p>
+      </main>
+    </div>
+  )
+}

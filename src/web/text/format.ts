@@ -1,0 +1,50 @@
+import { t } from './en.ts'
+
+const clock = new Intl.DateTimeFormat(t.locale, { timeStyle: 'short' })
+const dayAndClock = new Intl.DateTimeFormat(t.locale, {
+  day: 'numeric',
+  month: 'short',
+  hour: '2-digit',
+  minute: '2-digit',
+})
+const whole = new Intl.DateTimeFormat(t.locale, { dateStyle: 'full', timeStyle: 'medium' })
+
+function inUnit(unit: string, unitDisplay: 'narrow' | 'short'): Intl.NumberFormat {
+  return new Intl.NumberFormat(t.locale, { style: 'unit', unit, unitDisplay, maximumFractionDigits: 1 })
+}
+
+const AGES = [
+  { size: 86_400_000, words: inUnit('day', 'narrow') },
+  { size: 3_600_000, words: inUnit('hour', 'narrow') },
+  { size: 60_000, words: inUnit('minute', 'narrow') },
+]
+const kilobytes = inUnit('kilobyte', 'short')
+const megabytes = inUnit('megabyte', 'short')
+
+/** The time alone when it is today's. */
+export function formatTime(at: string | number): string {
+  const date = new Date(at)
+  return (date.toDateString() === new Date().toDateString() ? clock : dayAndClock).format(date)
+}
+
+export function formatWholeTime(at: string): string {
+  return whole.format(new Date(at))
+}
+
+export function formatAge(at: string, now: number): string {
+  const ageMs = now - Date.parse(at)
+  const unit = AGES.find(({ size }) => ageMs >= size)
+  return unit ? unit.words.format(Math.floor(ageMs / unit.size)) : t.now
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes >= 1e6 ? megabytes.format(bytes / 1e6) : kilobytes.format(Math.ceil(bytes / 100) / 10)
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString(t.locale)
+}
+
+export function shortHash(hash: string): string {
+  return hash.slice(0, 7)
+}

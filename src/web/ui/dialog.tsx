@@ -1,0 +1,29 @@
+import { type ReactNode, useEffect, useId, useRef } from 'react'
+
+interface Props {
+  title: string
+  role?: 'alertdialog'
+  onClose: (returnValue: string) => void
+  children: ReactNode
+}
+
+/** Open for as long as it is rendered. A button in a `<form method="dialog">` closes it and gives the focus back. */
+export function Dialog({ title, role, onClose, children }: Props): ReactNode {
+  const dialog = useRef<HTMLDialogElement>(null)
+  const titleId = useId()
+  useEffect(() => {
+    if (!dialog.current?.open) dialog.current?.showModal()
+  }, [])
+  return (
+    <dialog
+      ref={dialog}
+      className="dialog"
+      role={role}
+      aria-labelledby={titleId}
+      onClose={({ currentTarget }) => onClose(currentTarget.returnValue)}
+    >
+      <h2 id={titleId}>{title}</h2>
+      {children}
+    </dialog>
+  )
+}

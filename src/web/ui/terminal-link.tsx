@@ -1,0 +1,19 @@
+import { SquareTerminal } from 'lucide-react'
+import type { ReactNode } from 'react'
+import { taskPath } from '../data/api.ts'
+import { t } from '../text/en.ts'
+
+export function TerminalLink({
+  taskId,
+  tone,
+}: {
+  taskId: string
+  tone: 'plain' | 'quiet' | 'need' | 'need-soft'
+}): ReactNode {
+  return (
+    <a className={`button ${tone}`} href={`${taskPath(taskId)}/terminal`} target="_blank" rel="noreferrer">
+      {tone !== 'need-soft' && <SquareTerminal />}
+      {t.act.terminal}
+    </a>
+  )
+}
