@@ -74,8 +74,12 @@ export interface HookCall {
   signal: AbortSignal
 }
 
-/** `comeBack`: the hook is to call again with this ticket, through a restart of the server if need be. */
-export type HookReply = { output: object | null } | { comeBack: string }
+export type HookReply =
+  | { output: object | null }
+  /** The hook is to call again with this ticket, through a restart of the server if need be. */
+  | { comeBack: string }
+  /** The hook tells of a tool call that could not reach Vigie, which is to be made now. */
+  | { missedReport: { tool: string; input: unknown; id: string } }
 
 export interface AgentAdapter {
   traits: AgentTraits
@@ -97,6 +101,8 @@ export interface AgentAdapter {
   /** What is true now, from outside the transcript. It runs at every sweep, so it must be cheap. */
   probe?(session: SessionLink): Promise<Probe>
   onHook?(session: SessionLink, call: HookCall): Promise<HookReply>
+  /** The agent's own id for an MCP call, from its `_meta`, so that a replay of the call is recognised. */
+  callId?(meta: Record<string, unknown>): string | null
   /** From an MCP call's `_meta`, or from the `thread` that `vigie report` passes on. */
   isSubagentCall?(task: Task, meta: Record<string, unknown>): boolean
 

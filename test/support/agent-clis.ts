@@ -36,6 +36,7 @@ export function claudeUnderTest({ home, model, trusted }: Setup): AgentUnderTest
   const temporary = folder(home, 'tmp')
   writeJson(join(config, '.claude.json'), {
     hasCompletedOnboarding: true,
+    hasSeenAutoDefaultNudge: true,
     customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
     projects: Object.fromEntries(spellings(trusted).map((root) => [root, { hasTrustDialogAccepted: true }])),
   })

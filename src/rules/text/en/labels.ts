@@ -28,6 +28,7 @@ export const labels = {
   reopened_changes_requested: 'You requested changes',
   voided_by_commit: 'Commit {{commit}} came after the certificate',
   pr_branch_gone: 'Its branch has gone, or has no commit left',
+  name_workspace: 'Workspace',
   follows_human: 'You have control',
   follows_standing_back: 'Manager standing back',
   follows_absent_manager: 'Left to the manager, but none is running',

@@ -1,0 +1,79 @@
+import { writeFile } from 'node:fs/promises'
+import { setTimeout } from 'node:timers/promises'
+import { type Text, text } from '../../rules/text/text.ts'
+import type { AgentAdapter, SessionLink } from '../adapter.ts'
+import { pasteAndEnter } from '../paste.ts'
+import { outputFile, takesBracketedPaste, trimOutput } from './output.ts'
+import { readPromptLine } from './prompt-line.ts'
+
+/** Linux allows one variable 128 KiB. */
+const MAX_PROMPT_BYTES = 120 * 1024
+/** Some programs take an Enter that comes right behind a paste for part of it. */
+const BEFORE_ENTER_MS = 200
+/** A terminal in line mode silently drops what goes past this on one line. */
+const LINE_BYTES = process.platform === 'darwin' ? 1000 : 4000
+
+function foldLine(line: string): string[] {
+  const lines = ['']
+  let bytes = 0
+  for (const character of line) {
+    bytes += Buffer.byteLength(character)
+    if (bytes > LINE_BYTES) {
+      lines.push('')
+      bytes = Buffer.byteLength(character)
+    }
+    lines[lines.length - 1] += character
+  }
+  return lines
+}
+
+function keptAsText(line: string): string {
+  return /^\s*[!/]/.test(line) ? `Message: ${line}` : line
+}
+
+/** Without brackets each line reaches the program on its own, and any of them could pass for a command. */
+function pasteable(words: string, isBracketed: boolean): string {
+  return isBracketed
+    ? keptAsText(words)
+    : words
+        .trimEnd()
+        .split(/\r\n?|\n/)
+        .flatMap(foldLine)
+        .map(keptAsText)
+        .join('\n')
+}
+
+async function hindrance({ terminal }: SessionLink): Promise<Text | null> {
+  const pane = await terminal.pane()
+  if (!pane || pane.dead) return text('waits_agent_unreachable')
+  if (pane.inCopyMode) return text('waits_copy_mode')
+  const line = (await terminal.screen()).split('\n')[pane.cursorY] ?? ''
+  const shown = readPromptLine(line, pane.cursorX)
+  return shown === 'free' ? null : text(shown === 'draft' ? 'waits_draft' : 'waits_dialog')
+}
+
+/** Any program: it gets its prompt in a variable, reports with `vigie report`, and is read by its output alone. */
+export const commandAdapter: AgentAdapter = {
+  traits: { transcript: false, plan: false, autonomy: false, model: false, subagents: false, resume: false },
+  maxPromptBytes: MAX_PROMPT_BYTES,
+
+  async launch(session, prompt) {
+    await writeFile(outputFile(session), '', { mode: 0o600 })
+    const env = { VIGIE_PROMPT: session.task().prompt, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
+    return { command: session.program.command, env, carriesPrompt: true, outputFile: outputFile(session) }
+  },
+
+  async probe(session) {
+    await trimOutput(session)
+    return { facts: [], pid: null, watch: [] }
+  },
+
+  hindrance,
+
+  async send(session, message) {
+    const words = pasteable(message.text, await takesBracketedPaste(session))
+    const why = await hindrance(session)
+    if (why) return { result: 'held', why }
+    return pasteAndEnter(session, words, () => setTimeout(BEFORE_ENTER_MS, true))
+  },
+}

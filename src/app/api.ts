@@ -1,0 +1,23 @@
+/** All that a client may know of the server: types, and no code. */
+import type * as z from 'zod'
+import type { operations } from './operations/index.ts'
+
+type Operations = typeof operations
+
+export type Api = {
+  [Route in keyof Operations]: {
+    input: z.input<Operations[Route]['input']>
+    output: z.output<Operations[Route]['output']>
+  }
+}
+
+export type {
+  AskView,
+  InboxView,
+  JournalEntryView,
+  MessageView,
+  RepoView,
+  TaskDetailView,
+  TaskView,
+  WorkspaceView,
+} from './views/schemas.ts'

@@ -1,0 +1,50 @@
+import type { EventEmitter } from 'node:events'
+import type { Logger } from 'pino'
+import type { Forge } from '../forge/forge.ts'
+import type { Tmux } from '../host/tmux.ts'
+import type { Policy } from '../rules/policy.ts'
+import type { Task } from '../rules/tasks/task.ts'
+import type { Settings } from '../settings/workspace-settings.ts'
+import type { JobQueue } from '../store/job-queue.ts'
+import type { Store } from '../store/store.ts'
+import type { Clock } from './clock.ts'
+
+export interface AppEvents {
+  /** Something was committed. A null task is the workspace itself. */
+  changed: [{ taskId: string | null; revision: number }]
+  /** The task as just committed, or null once it has been merged into another. */
+  task: [id: string, task: Task | null]
+  deadline: [at: number]
+  /** Somebody asked the server to stop. */
+  stop: []
+}
+
+/** The parts of a running workspace, which operations, sensors and effects all work with. */
+export interface App {
+  home: string
+  host: string
+  /** Where agents reach the server. */
+  url: string
+  /** The environment that agents, `setup` and `verify` inherit. */
+  env: Record<string, string>
+  settings: Settings
+  policy: Policy
+  clock: Clock
+  log: Logger
+  store: Store
+  jobs: JobQueue
+  tmux: Tmux
+  forge: Forge
+  events: EventEmitter<AppEvents>
+  /** The tasks that this host watches, as last committed. */
+  followed: Map<string, Task>
+  /** Aborts when the server is stopping. */
+  closing: AbortSignal
+}
+
+/** For work that nobody awaits: a failure is logged, and the next sweep tries again. */
+export function inBackground(app: App, what: string, work: Promise<unknown>): void {
+  work.catch((error: unknown) => {
+    if (!app.closing.aborted) app.log.error({ err: error }, `${what} failed`)
+  })
+}

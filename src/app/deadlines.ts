@@ -1,0 +1,34 @@
+import { dueTaskIds, nextDeadlineAt } from '../store/task-queries.ts'
+import { type App, inBackground } from './app.ts'
+import { changeTask } from './decide.ts'
+
+const DUE_AT_ONCE = 200
+const AFTER_FAILURE_MS = 5000
+
+/** One timer for the whole workspace, set to the earliest deadline of any task. */
+export function keepDeadlines(app: App): void {
+  let armed: { at: number; cancel: () => void } | null = null
+
+  function arm(at: number): void {
+    if (app.closing.aborted || (armed && armed.at <= at)) return
+    armed?.cancel()
+    armed = { at, cancel: app.clock.ringAt(at, () => inBackground(app, 'settling deadlines', ring())) }
+  }
+
+  async function ring(): Promise<void> {
+    armed = null
+    try {
+      const due = await dueTaskIds(app.store.db, app.clock.now(), DUE_AT_ONCE)
+      await Promise.all(due.map((id) => changeTask(app, id, () => undefined)))
+      const next = await nextDeadlineAt(app.store.db)
+      if (next !== null) arm(next)
+    } catch (error) {
+      arm(app.clock.now() + AFTER_FAILURE_MS)
+      throw error
+    }
+  }
+
+  app.events.on('deadline', arm)
+  app.closing.addEventListener('abort', () => armed?.cancel())
+  arm(app.clock.now())
+}

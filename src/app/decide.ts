@@ -1,0 +1,80 @@
+import { type Actor, SERVER } from '../rules/actor.ts'
+import { absorbTask } from '../rules/tasks/adoption.ts'
+import { dependencyChanged } from '../rules/tasks/dependencies.ts'
+import { startTask, waitsOnlyForSlot } from '../rules/tasks/launch.ts'
+import type { Task, TaskChange } from '../rules/tasks/task.ts'
+import { isLost, lossChanged } from '../rules/workspace/workspace.ts'
+import { countWorking, queuedTasks, taskIdsOfConversation } from '../store/task-queries.ts'
+import { retireAbsorbed } from '../store/units.ts'
+import type { App } from './app.ts'
+import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
+
+async function tellDependents(transaction: Transaction, ended: Task): Promise<void> {
+  for (const { id, waitingFor } of await queuedTasks(transaction.writing.db)) {
+    if (!waitingFor.some((dependency) => dependency.id === ended.id)) continue
+    await applyToTask(transaction, await taskIn(transaction, id), SERVER, (change) => dependencyChanged(change, ended))
+  }
+}
+
+/** The task that Vigie runs survives; between equals, the one that has just moved into the conversation. */
+async function mergeTwins(transaction: Transaction, moved: Task): Promise<void> {
+  const { app, writing } = transaction
+  const ids = await taskIdsOfConversation(writing.db, moved.conversation?.id ?? '')
+  for (const id of ids.filter((other) => other !== moved.id)) {
+    const [mover, twin] = [await taskIn(transaction, moved.id), await taskIn(transaction, id)]
+    const [survivor, absorbed] = mover.readOnly && !twin.readOnly ? [twin, mover] : [mover, twin]
+    const revision = await retireAbsorbed(writing, absorbed.id, survivor.id)
+    transaction.afterCommit.push(() => {
+      app.events.emit('task', absorbed.id, null)
+      app.events.emit('changed', { taskId: absorbed.id, revision })
+    })
+    await applyToTask(transaction, survivor, SERVER, (change) => absorbTask(change, absorbed))
+    if (isLost(absorbed)) await applyToWorkspace(transaction, SERVER, (change) => lossChanged(change, absorbed, false))
+  }
+}
+
+/** Waiting tasks start in order, as far as the slots go. */
+export async function fillSlots(transaction: Transaction): Promise<void> {
+  const { app, writing } = transaction
+  const waiting = (await queuedTasks(writing.db)).filter(waitsOnlyForSlot)
+  if (waiting.length === 0) return
+  const free = app.policy.maxRunning - (await countWorking(writing.db, app.host))
+  for (const { id } of waiting.slice(0, Math.max(free, 0))) {
+    await applyToTask(transaction, await taskIn(transaction, id), SERVER, startTask)
+  }
+}
+
+/** What one task's change means for the others and for the workspace, in the same commit. */
+async function drawConsequences(transaction: Transaction): Promise<void> {
+  for (let next = transaction.changes.shift(); next; next = transaction.changes.shift()) {
+    const { before, after } = next
+    if (isLost(after) !== (before !== null && isLost(before))) {
+      await applyToWorkspace(transaction, SERVER, (change) => lossChanged(change, after, isLost(after)))
+    }
+    if (after.ending && !before?.ending) await tellDependents(transaction, after)
+    if (after.conversation && after.conversation.id !== before?.conversation?.id) await mergeTwins(transaction, after)
+    const hasLeftSlot = before?.status.label === 'working' && after.status.label !== 'working'
+    if (hasLeftSlot || waitsOnlyForSlot(after)) await fillSlots(transaction)
+  }
+}
+
+/** The one way to write. Live updates and effects follow only once the commit is on disk. */
+export async function decide<Result>(app: App, work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
+  const { result, afterCommit } = await app.store.write(async (writing) => {
+    const transaction: Transaction = { app, writing, changes: [], afterCommit: [] }
+    const result = await work(transaction)
+    await drawConsequences(transaction)
+    return { result, afterCommit: transaction.afterCommit }
+  })
+  for (const announce of afterCommit) announce()
+  return result
+}
+
+export function changeTask<Result>(
+  app: App,
+  id: string,
+  rule: (change: TaskChange) => Result,
+  actor: Actor = SERVER,
+): Promise<Result> {
+  return decide(app, async (transaction) => applyToTask(transaction, await taskIn(transaction, id), actor, rule))
+}

@@ -1,0 +1,97 @@
+import { setTimeout } from 'node:timers/promises'
+import type { OutgoingMessage, SendOutcome, SessionLink } from '../../agents/adapter.ts'
+import { serialByKey } from '../../host/serial.ts'
+import {
+  beginSend,
+  completeSend,
+  failCutSends,
+  failSend,
+  holdBack,
+  nextToSend,
+  notesToLeave,
+} from '../../rules/messages/delivery.ts'
+import type { Message } from '../../rules/messages/message.ts'
+import type { Task } from '../../rules/tasks/task.ts'
+import { text } from '../../rules/text/text.ts'
+import { inWords } from '../../rules/text/words.ts'
+import { adapterOf } from '../agents.ts'
+import type { App } from '../app.ts'
+import { changeTask } from '../decide.ts'
+import { readTask } from '../read-task.ts'
+
+export const DELIVERY_RETRY_MS = 700
+
+const inTurn = serialByKey()
+
+export function outgoing({ id, sender, body }: Message): OutgoingMessage {
+  const fromPerson = sender.kind === 'person'
+  return { id, fromPerson, text: inWords(fromPerson ? body : text('tell_from_vigie', { body })) }
+}
+
+export async function takeNotes(app: App, task: Task): Promise<OutgoingMessage[]> {
+  if (notesToLeave(task).length === 0) return []
+  return changeTask(app, task.id, (change) => {
+    const notes = notesToLeave(change.unit)
+    for (const { id } of notes) if (beginSend(change, id)) completeSend(change, id)
+    return notes.map(outgoing)
+  })
+}
+
+async function leaveNotes(app: App, link: SessionLink, task: Task): Promise<void> {
+  const { leaveNote } = adapterOf(task.agent)
+  if (!leaveNote || task.session.phase !== 'running') return
+  for (const note of notesToLeave(task)) {
+    if (!(await changeTask(app, task.id, (change) => beginSend(change, note.id)))) continue
+    await leaveNote(link, outgoing(note))
+    await changeTask(app, task.id, (change) => completeSend(change, note.id))
+  }
+}
+
+async function send(app: App, link: SessionLink, message: Message): Promise<SendOutcome> {
+  const task = link.task()
+  const adapter = adapterOf(task.agent)
+  // An agent with no other channel reads its notes at the head of its next message.
+  const notes = adapter.leaveNote || adapter.onHook ? [] : await takeNotes(app, task)
+  const own = outgoing(message)
+  try {
+    return await adapter.send(link, { ...own, text: [...notes, own].map((part) => part.text).join('\n') })
+  } catch (error) {
+    app.log.warn({ err: error, task: task.id }, 'sending a message failed')
+    return {
+      result: 'failed',
+      why: text('failed_send', { error: error instanceof Error ? error.message : String(error) }),
+    }
+  }
+}
+
+/** Sends the next message if it is safe to. Returns whether one is still waiting for its chance. */
+export function deliverNext(app: App, link: SessionLink, atPause: boolean): Promise<boolean> {
+  const { id, agent } = link.task()
+  return inTurn(id, async () => {
+    // Sends take turns, so one found begun here was cut by a crash.
+    if ((await readTask(app, id)).messages.some(({ send }) => send?.stage === 'begun'))
+      await changeTask(app, id, failCutSends)
+    await link.catchUp()
+    const task = await readTask(app, id)
+    await leaveNotes(app, link, task)
+    const message = nextToSend(task, app.policy)
+    if (!message) return false
+
+    const hindrance = await adapterOf(agent).hindrance(link, outgoing(message), atPause)
+    if (hindrance) {
+      if (message.why?.code !== hindrance.code)
+        await changeTask(app, id, (change) => holdBack(change, message.id, hindrance))
+      return true
+    }
+    if (!(await changeTask(app, id, (change) => beginSend(change, message.id)))) return true
+    const outcome = await send(app, link, message)
+    await changeTask(app, id, (change) => {
+      if (outcome.result === 'sent') completeSend(change, message.id)
+      else if (outcome.result === 'held') holdBack(change, message.id, outcome.why)
+      else failSend(change, message.id, outcome.why)
+    })
+    // That change asks for another try at once, which would find the same obstacle.
+    if (outcome.result === 'held' && !atPause) await setTimeout(DELIVERY_RETRY_MS)
+    return false
+  })
+}

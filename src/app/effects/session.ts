@@ -1,0 +1,138 @@
+import { mkdir, rm } from 'node:fs/promises'
+import { delimiter } from 'node:path'
+import { serialByKey } from '../../host/serial.ts'
+import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
+import { Refusal } from '../../rules/refusal.ts'
+import { applyFact } from '../../rules/tasks/agent-facts.ts'
+import { worktreeKept, worktreeRemoved } from '../../rules/tasks/clean-up.ts'
+import {
+  isLaunching,
+  launchFailed,
+  processStarting,
+  sessionReady,
+  startStalled,
+  workplaceReady,
+} from '../../rules/tasks/launch.ts'
+import { closeSession } from '../../rules/tasks/session.ts'
+import type { Task } from '../../rules/tasks/task.ts'
+import { text } from '../../rules/text/text.ts'
+import type { EffectOutcome } from '../../store/job-queue.ts'
+import { adapterOf, installedAgent } from '../agents.ts'
+import type { App } from '../app.ts'
+import { changeTask } from '../decide.ts'
+import { binFolder, sessionFolder, sessionName } from '../paths.ts'
+import { readTask } from '../read-task.ts'
+import { lastLines, notePane } from '../sensors/sessions.ts'
+import { catchUp } from '../sensors/transcripts.ts'
+import { sessionLink } from '../session-link.ts'
+import { outgoing } from './deliver.ts'
+import { prepareWorkplace, SetupFailure } from './workplace.ts'
+
+const STARTUP_LOOK_MS = 500
+const STALLED_LOOK_MS = 2000
+
+/** Launching, stopping and cleaning up one task never overlap, so none can undo another's work. */
+const inTurn = serialByKey()
+
+async function startProcess(app: App, task: Task, run: number): Promise<void> {
+  const { adapter, program } = await installedAgent(app, task.agent)
+  const link = sessionLink(app, task)
+  const prompt = task.messages.find(({ purpose, status }) => purpose === 'prompt' && status === 'waiting')
+  await mkdir(link.folder, { recursive: true, mode: 0o700 })
+  const plan = await adapter.launch(link, prompt ? outgoing(prompt) : null)
+  const isWanted = await changeTask(app, task.id, (change) => {
+    if (!processStarting(change, run, plan.carriesPrompt && prompt ? prompt.id : null)) return false
+    if (plan.outputFile) applyFact(change, { type: 'side_file', file: { path: plan.outputFile, role: 'terminal' } })
+    return true
+  })
+  if (!isWanted) return
+  const { url, token, spool } = link.vigie
+  const PATH = [binFolder(app.home), program.env.PATH].filter(Boolean).join(delimiter)
+  const env = {
+    ...program.env,
+    ...plan.env,
+    PATH,
+    VIGIE_URL: url,
+    VIGIE_TOKEN: token,
+    VIGIE_SPOOL: spool,
+    VIGIE_TASK: task.id,
+  }
+  const output = plan.outputFile ? { outputFile: plan.outputFile } : {}
+  await app.tmux.start({ name: sessionName(task.id), cwd: task.workplace.path, command: plan.command, env, ...output })
+}
+
+export function launch(app: App, id: string): Promise<void> {
+  return inTurn(id, async () => {
+    const task = await readTask(app, id)
+    const { run, phase } = task.session
+    if (!isLaunching(task, run)) return
+    try {
+      if (phase === 'preparing') {
+        await app.tmux.stop(sessionName(id))
+        await catchUp(app, id)
+        const found = await prepareWorkplace(app, task.workplace)
+        await changeTask(app, id, (change) => workplaceReady(change, found))
+      }
+      if (!(await app.tmux.pane(sessionName(id)))) await startProcess(app, await readTask(app, id), run)
+    } catch (error) {
+      // A launch cut by the server's own stop has not failed: it runs again at the next start.
+      if (app.closing.aborted) throw error
+      if (!(error instanceof Refusal)) app.log.error({ err: error, task: id }, 'a launch failed')
+      const why = error instanceof Refusal ? error.text : text('fault', { error: String(error) })
+      await changeTask(app, id, (change) =>
+        launchFailed(change, run, why, error instanceof SetupFailure ? error.output : null),
+      )
+    }
+  })
+}
+
+/** No hook fires before the start-up dialogs are answered, so the screen is the only witness. No key is ever sent. */
+export async function watchStart(app: App, id: string): Promise<EffectOutcome> {
+  await app.jobs.finished(id, 'launch')
+  const task = await readTask(app, id)
+  const { startupDialog } = adapterOf(task.agent)
+  const pane = await app.tmux.pane(sessionName(id))
+  await notePane(app, task, pane)
+  if (task.session.phase !== 'starting') return
+  if (pane && !pane.dead) {
+    if (!startupDialog) return void (await changeTask(app, id, sessionReady))
+    const screen = await app.tmux.screen(sessionName(id))
+    const dialog = startupDialog(screen)
+    const title = text('ask_startup_dialog', { dialog: dialog ?? '' })
+    const isNew =
+      !task.session.stalled ||
+      task.asks.some((ask) => ask.cause.type === 'startup' && ask.title.params.dialog !== dialog)
+    if (dialog && isNew) await changeTask(app, id, (change) => startStalled(change, title, lastLines(screen)))
+  }
+  return { againInMs: task.session.stalled ? STALLED_LOOK_MS : STARTUP_LOOK_MS }
+}
+
+export function stop(app: App, id: string): Promise<void> {
+  return inTurn(id, async () => {
+    const { session } = await readTask(app, id)
+    if (!session.stopping) return
+    await app.tmux.stop(sessionName(id))
+    await catchUp(app, id)
+    await changeTask(app, id, (change) => {
+      if (change.unit.session.run === session.run) closeSession(change, { why: text('closed_stopped'), lost: false })
+    })
+  })
+}
+
+export function cleanUp(app: App, id: string): Promise<void> {
+  return inTurn(id, async () => {
+    const { ending, session, workplace } = await readTask(app, id)
+    if (!ending || session.phase !== 'closed') return
+    await app.tmux.stop(sessionName(id))
+    await rm(sessionFolder(app.home, id), { recursive: true, force: true })
+    const { kind, state, root, path, branch, base } = workplace
+    if (kind !== 'own' || state !== 'ready' || !root || !branch || !base) return
+    const outcome = await removeWorktreeIfSafe({ root, path, branch, base }).catch((error: unknown) => {
+      if (error instanceof Refusal) return { removed: false, why: error.text } as const
+      throw error
+    })
+    await changeTask(app, id, (change) =>
+      outcome.removed ? worktreeRemoved(change) : worktreeKept(change, outcome.why),
+    )
+  })
+}

@@ -1,0 +1,61 @@
+import { isFolder } from '../../host/files.ts'
+import { describeCheckout, resolveBase } from '../../host/repository.ts'
+import { runShell } from '../../host/shell.ts'
+import { createWorktree, discardWorktree, restoreWorktree } from '../../host/worktrees.ts'
+import { Refusal } from '../../rules/refusal.ts'
+import type { Workplace } from '../../rules/tasks/task.ts'
+import type { App } from '../app.ts'
+import { repoSettings } from '../repos.ts'
+
+export class SetupFailure extends Refusal {
+  readonly output: string
+
+  constructor(command: string, timedOut: boolean, output: string) {
+    super('conflict', timedOut ? 'launch_setup_timed_out' : 'launch_setup_failed', { command })
+    this.output = output
+  }
+}
+
+async function runSetup(app: App, root: string, path: string): Promise<void> {
+  const { setup } = await repoSettings(root)
+  if (setup === null) return
+  const timeoutMs = app.settings.timings.commandTimeoutMs
+  const result = await runShell(setup, { cwd: path, timeoutMs, env: app.env, signal: app.closing })
+  if (!result.ok) throw new SetupFailure(setup, result.timedOut, result.output)
+}
+
+async function makeWorktree(
+  app: App,
+  worktree: { root: string; path: string; branch: string },
+): Promise<Partial<Workplace>> {
+  const { root, path } = worktree
+  const { base, commit } = await resolveBase(root, (await repoSettings(root)).base)
+  await createWorktree({ ...worktree, commit })
+  try {
+    await runSetup(app, root, path)
+  } catch (error) {
+    await discardWorktree(worktree)
+    throw error
+  }
+  return { base, baseCommit: commit }
+}
+
+/** An adopted session's folder is used as it is. What is committed there from now on is the task's work. */
+async function describeFound({ path, baseCommit }: Workplace): Promise<Partial<Workplace>> {
+  if (!(await isFolder(path))) throw new Refusal('conflict', 'adopt_folder_gone', { path })
+  const checkout = baseCommit === null ? await describeCheckout(path) : null
+  if (!checkout?.branch) return {}
+  const { base } = await resolveBase(checkout.root, (await repoSettings(checkout.root)).base)
+  return { root: checkout.root, branch: checkout.branch, base, baseCommit: checkout.head }
+}
+
+/** Returns what it learnt. A worktree that an agent has used is never made again, only put back if it has gone. */
+export async function prepareWorkplace(app: App, workplace: Workplace): Promise<Partial<Workplace>> {
+  const { kind, root, path, branch, state } = workplace
+  if (kind === 'found' || !root || !branch) return describeFound(workplace)
+  if (state === 'planned') return makeWorktree(app, { root, path, branch })
+  if (state === 'ready' && (await isFolder(path))) return {}
+  await restoreWorktree({ root, path, branch })
+  await runSetup(app, root, path)
+  return {}
+}

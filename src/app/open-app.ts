@@ -1,0 +1,113 @@
+import { EventEmitter, setMaxListeners } from 'node:events'
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
+import { hostname } from 'node:os'
+import { basename, join } from 'node:path'
+import type { Logger } from 'pino'
+import { localForge } from '../forge/local/index.ts'
+import { unlessMissing } from '../host/files.ts'
+import { shellQuote } from '../host/shell.ts'
+import { createTmux } from '../host/tmux.ts'
+import type { Settings } from '../settings/workspace-settings.ts'
+import { createJobQueue } from '../store/job-queue.ts'
+import { addPerson, completeEffect, listPeople, type Person, pendingEffects } from '../store/records.ts'
+import { openSqlite } from '../store/sqlite.ts'
+import { openStore, type Store } from '../store/store.ts'
+import type { App, AppEvents } from './app.ts'
+import type { Clock } from './clock.ts'
+import { keepDeadlines } from './deadlines.ts'
+import { effects } from './effects/index.ts'
+import { inheritedEnv } from './inherited-env.ts'
+import { binFolder, spoolFolder } from './paths.ts'
+import { followTasks } from './sensors/follow.ts'
+
+export interface AppOptions {
+  home: string
+  url: string
+  env: NodeJS.ProcessEnv
+  settings: Settings
+  clock: Clock
+  log: Logger
+  /** How to run this installation's `vigie`, and its hook. */
+  programs: { cli: string[]; hook: string[] }
+}
+
+export interface OpenApp {
+  app: App
+  owner: Person
+  /** Catches up on what agents did and reported meanwhile, and only then acts on what was left pending. */
+  start(replayReports: () => Promise<void>): Promise<void>
+  /** Agents are left running. */
+  close(): Promise<void>
+}
+
+/** A laptop's name changes with its network, so the first one is kept. */
+async function hostName(home: string): Promise<string> {
+  const file = join(home, 'host')
+  const kept = (await unlessMissing(readFile(file, 'utf8')))?.trim()
+  if (!kept) await writeFile(file, `${hostname()}\n`, { flush: true })
+  return kept || hostname()
+}
+
+/** Sessions call these by a fixed path, so that they follow Vigie when it is moved or upgraded. */
+async function writeLauncher(home: string, name: string, command: string[]): Promise<void> {
+  const path = join(binFolder(home), name)
+  await writeFile(`${path}.new`, `#!/bin/sh\nexec ${command.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o700 })
+  await rename(`${path}.new`, path)
+}
+
+async function ownerOf(store: Store, env: NodeJS.ProcessEnv): Promise<Person> {
+  const known = (await listPeople(store.db)).find(({ role }) => role === 'owner')
+  if (known) return known
+  const owner: Person = { id: 'owner', name: env.USER ?? basename(env.HOME ?? 'owner'), role: 'owner', token_epoch: 1 }
+  await store.write(({ db }) => addPerson(db, owner))
+  return owner
+}
+
+export async function openApp({ home, url, env, settings, clock, log, programs }: AppOptions): Promise<OpenApp> {
+  for (const folder of [binFolder(home), spoolFolder(home)]) await mkdir(folder, { recursive: true, mode: 0o700 })
+  await writeLauncher(home, 'vigie', programs.cli)
+  await writeLauncher(home, 'vigie-hook', programs.hook)
+  const store = await openStore(openSqlite(home), home)
+  const closing = new AbortController()
+  setMaxListeners(0, closing.signal)
+  const { maxRunning, resumeAtReset, tokenBudget = null, limits, timings } = settings
+  const app: App = {
+    home,
+    host: await hostName(home),
+    url,
+    env: inheritedEnv(env),
+    settings,
+    policy: { ...timings, maxRunning, resumeAtReset, tokenBudget, refusalsInARow: limits.refusalsInARow },
+    clock,
+    log,
+    store,
+    jobs: createJobQueue({
+      run: ({ kind, subject }) => effects[kind](app, subject),
+      complete: (effect) => store.write(({ db }) => completeEffect(db, effect)),
+      onError: ({ kind, subject }, error) => log.error({ err: error, task: subject }, `the ${kind} effect failed`),
+    }),
+    tmux: createTmux(home),
+    forge: localForge,
+    events: new EventEmitter<AppEvents>().setMaxListeners(0),
+    followed: new Map(),
+    closing: closing.signal,
+  }
+
+  return {
+    app,
+    owner: await ownerOf(store, env),
+    async start(replayReports) {
+      const pending = await pendingEffects(store.db, app.host)
+      // Launches first, so that no sensor takes a session that is still to start for one that has gone.
+      for (const effect of pending) if (effect.kind === 'launch') app.jobs.offer(effect)
+      await followTasks(app, replayReports)
+      for (const effect of pending) if (effect.kind !== 'launch') app.jobs.offer(effect)
+      keepDeadlines(app)
+    },
+    async close() {
+      closing.abort()
+      await app.jobs.close()
+      await store.close()
+    },
+  }
+}

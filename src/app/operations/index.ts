@@ -1,0 +1,27 @@
+import { adoptionOperations } from './adoption.ts'
+import { askOperations } from './asks.ts'
+import type { Operation } from './operation.ts'
+import { reportOperations } from './reports.ts'
+import { steeringOperations } from './steering.ts'
+import { taskOperations } from './tasks.ts'
+import { workspaceOperations } from './workspace.ts'
+
+/** Every operation, by its route. */
+export const operations = {
+  ...workspaceOperations,
+  ...taskOperations,
+  ...steeringOperations,
+  ...askOperations,
+  ...adoptionOperations,
+  ...reportOperations,
+}
+
+export const routes: { method: string; path: string; declared: Operation }[] = Object.entries<Operation>(
+  operations,
+).map(([route, declared]) => {
+  const [method = '', path = ''] = route.split(' ')
+  return { method, path, declared }
+})
+
+/** The agents' tools. */
+export const tools: Operation[] = routes.map(({ declared }) => declared).filter(({ access }) => access === 'task')

@@ -1,0 +1,102 @@
+import * as z from 'zod'
+import type { Actor } from '../../rules/actor.ts'
+import { Refusal } from '../../rules/refusal.ts'
+import type { Person } from '../../store/records.ts'
+import type { App } from '../app.ts'
+import type { Caller } from '../tokens.ts'
+
+export interface PersonCall {
+  app: App
+  person: Person
+  actor: Actor
+}
+
+export interface TaskCall {
+  app: App
+  taskId: string
+  /** Tells a replay from a new report. */
+  reportId: string | null
+  /** What the agent's client says about the call. */
+  meta: Record<string, unknown>
+}
+
+interface Declaration<Input extends z.ZodObject, Output extends z.ZodType> {
+  name: string
+  summary: string
+  input: Input
+  output: Output
+  status?: 201
+}
+
+/** Declared once. The route, the OpenAPI document, the MCP tool and the typed client all come from this. */
+export type Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.ZodType = z.ZodType> = Declaration<
+  Input,
+  Output
+> &
+  (
+    | { access: 'read' | 'write'; handle(call: PersonCall, input: z.output<Input>): Promise<z.output<Output>> }
+    | { access: 'task'; handle(call: TaskCall, input: z.output<Input>): Promise<z.output<Output>> }
+  )
+
+export function operation<Input extends z.ZodObject, Output extends z.ZodType>(
+  declared: Operation<Input, Output>,
+): Operation<Input, Output> {
+  return declared
+}
+
+export function requirePerson(caller: Caller, access: 'read' | 'write'): Person {
+  if (caller.kind !== 'person') throw new Refusal('forbidden', 'forbidden_for_task')
+  if (access === 'write' && caller.person.role === 'viewer') throw new Refusal('forbidden', 'forbidden_for_role')
+  return caller.person
+}
+
+function parseInput(schema: z.ZodObject, input: unknown): Record<string, unknown> {
+  const parsed = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? 'is required' : undefined) })
+  if (parsed.success) return parsed.data
+  const problems = parsed.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${path.join('.')}: ${message}` : message,
+  )
+  throw new Refusal('invalid', 'input_invalid', { problem: problems.join('; ') })
+}
+
+export interface Request {
+  caller: Caller
+  input: unknown
+  reportId?: string | null
+  meta?: Record<string, unknown>
+}
+
+export async function perform(
+  app: App,
+  declared: Operation,
+  { caller, input, reportId = null, meta = {} }: Request,
+): Promise<unknown> {
+  if (declared.access === 'task') {
+    if (caller.kind !== 'task') throw new Refusal('forbidden', 'forbidden_for_person')
+    return declared.handle({ app, taskId: caller.id, reportId, meta }, parseInput(declared.input, input))
+  }
+  const person = requirePerson(caller, declared.access)
+  return declared.handle({ app, person, actor: { kind: 'person', id: person.id } }, parseInput(declared.input, input))
+}
+
+/** Some words: not blank, and with no NUL, which neither a command line nor PostgreSQL can hold. */
+export const words = z
+  .string()
+  .refine((value) => value.trim() !== '', 'must not be empty')
+  .refine((value) => !value.includes('\0'), 'must not hold a NUL character')
+
+export const moment = z.union(
+  [z.iso.datetime({ offset: true }), z.iso.date()],
+  'must be an ISO date, such as 2030-01-31',
+)
+
+export const paging = {
+  limit: z.coerce.number<number>().int().min(1).max(1000).default(100),
+  after: z.coerce.number<string>().int().min(0).optional(),
+}
+
+export function withinMessageLimit(app: App, text: string): string {
+  const limit = app.settings.limits.messageBytes
+  if (Buffer.byteLength(text) > limit) throw new Refusal('too_large', 'message_too_large', { limit })
+  return text
+}

@@ -1,0 +1,189 @@
+import * as z from 'zod'
+import { AGENT } from '../../rules/actor.ts'
+import { isOpen } from '../../rules/asks/ask.ts'
+import { Refusal } from '../../rules/refusal.ts'
+import { controlNote } from '../../rules/tasks/control.ts'
+import {
+  isNewReport,
+  reportAsk,
+  reportFiles,
+  reportFinish,
+  reportMilestone,
+  reportResolved,
+  reportSteps,
+} from '../../rules/tasks/reports.ts'
+import type { Task, TaskChange } from '../../rules/tasks/task.ts'
+import { type Text, text } from '../../rules/text/text.ts'
+import { inWords } from '../../rules/text/words.ts'
+import { adapterOf } from '../agents.ts'
+import { changeTask } from '../decide.ts'
+import { keepFile } from '../delivered-files.ts'
+import { readTask } from '../read-task.ts'
+import { catchUp } from '../sensors/transcripts.ts'
+import { reportReplyView, stepSchema } from '../views/schemas.ts'
+import { moment, operation, type TaskCall, withinMessageLimit, words } from './operation.ts'
+
+type Reply = z.infer<typeof reportReplyView>
+
+function reply(task: Task, message: Text): Reply {
+  return { message: `${inWords(message)}\n${inWords(controlNote(task))}`, control: task.control }
+}
+
+function report({ app, taskId, reportId }: TaskCall, rule: (change: TaskChange) => Text): Promise<Reply> {
+  return changeTask(
+    app,
+    taskId,
+    (change) => reply(change.unit, isNewReport(change, reportId) ? rule(change) : text('reply_repeated')),
+    AGENT,
+  )
+}
+
+/** What speaks for the whole task is the main agent's to say. */
+async function mainAgentReport(call: TaskCall, rule: (change: TaskChange) => Text): Promise<Reply> {
+  const task = await readTask(call.app, call.taskId)
+  if (adapterOf(task.agent).isSubagentCall?.(task, call.meta)) throw new Refusal('forbidden', 'report_from_subagent')
+  // What a person typed just before must count first, or the report would close their question as "moved on".
+  await catchUp(call.app, task.id)
+  return report(call, rule)
+}
+
+function statusOf(task: Task): Text {
+  const items = [
+    ...task.steps.map((step) => text('status_step', { status: step.status, step: step.text })),
+    ...task.asks.filter(isOpen).map(({ id, kind, title }) => text('status_ask', { id, kind, title })),
+    ...(task.certificate?.checks ?? []).map(({ name, result, detail }) =>
+      text('status_check', { name, result, detail }),
+    ),
+  ]
+  const { branch, base } = task.workplace
+  return text('reply_status', {
+    title: task.title,
+    label: task.status.label,
+    branch: branch ?? '-',
+    base: base ?? '-',
+    items,
+  })
+}
+
+export const reportOperations = {
+  'POST /api/report/status': operation({
+    name: 'status',
+    summary: 'Read your task: its steps, open asks, last certificate, and who has control.',
+    access: 'task',
+    input: z.strictObject({}),
+    output: reportReplyView,
+    async handle({ app, taskId }) {
+      const task = await readTask(app, taskId)
+      return reply(task, statusOf(task))
+    },
+  }),
+
+  'POST /api/report/set_steps': operation({
+    name: 'set_steps',
+    summary: 'Declare the whole list of your steps, again whenever one changes status.',
+    access: 'task',
+    input: z.strictObject({
+      steps: z
+        .array(
+          z.union([
+            words.max(500),
+            stepSchema.extend({ text: words.max(500), status: stepSchema.shape.status.default('pending') }),
+          ]),
+        )
+        .max(100),
+    }),
+    output: reportReplyView,
+    handle: (call, { steps }) =>
+      mainAgentReport(call, (change) => {
+        reportSteps(
+          change,
+          steps.map((step) => (typeof step === 'string' ? { text: step, status: 'pending' } : step)),
+        )
+        return text('reply_steps')
+      }),
+  }),
+
+  'POST /api/report/milestone': operation({
+    name: 'milestone',
+    summary: 'Report real progress in one sentence. It never ends the task, and it closes your earlier questions.',
+    access: 'task',
+    input: z.strictObject({ text: words, pr: words.max(2000).optional().describe('The URL of a PR that it concerns') }),
+    output: reportReplyView,
+    handle: (call, input) =>
+      mainAgentReport(call, (change) => {
+        reportMilestone(change, withinMessageLimit(call.app, input.text), input.pr ?? null)
+        return text(input.pr === undefined ? 'reply_milestone' : 'reply_milestone_link')
+      }),
+  }),
+
+  'POST /api/report/ask': operation({
+    name: 'ask',
+    summary: 'Put a question or a blocker to the person. It returns at once; the answer comes later, as a message.',
+    access: 'task',
+    input: z.strictObject({
+      question: words,
+      choices: z.array(words.max(500)).max(26).default([]),
+      key: words.max(200).optional().describe('Asking again with the same key rewords the open ask'),
+      kind: z.enum(['question', 'blocker']).default('question'),
+      default: words.max(500).optional().describe('The answer that you would choose'),
+      due: moment.optional(),
+    }),
+    output: reportReplyView,
+    handle: (call, { question, choices, key = null, kind, default: preferred = null, due }) =>
+      mainAgentReport(call, (change) => {
+        const asked = { question: withinMessageLimit(call.app, question), choices, key, default: preferred }
+        const { id } = reportAsk(change, {
+          ...asked,
+          blocker: kind === 'blocker',
+          dueAt: due === undefined ? null : Date.parse(due),
+        })
+        return text('reply_asked', { id })
+      }),
+  }),
+
+  'POST /api/report/resolve_ask': operation({
+    name: 'resolve_ask',
+    summary: 'Close one of your asks, because you have what you needed.',
+    access: 'task',
+    input: z.strictObject({
+      id: words.optional().describe('The ask’s id. Not needed when only one is open'),
+      key: words.optional().describe('Or the key that you gave it'),
+      how: words.max(2000).optional().describe('How it was settled'),
+    }),
+    output: reportReplyView,
+    handle: (call, { id, key, how = null }) =>
+      report(call, (change) => {
+        reportResolved(change, id ?? key ?? null, how)
+        return text('reply_resolved')
+      }),
+  }),
+
+  'POST /api/report/deliver': operation({
+    name: 'deliver',
+    summary: 'Hand over files that are a result and do not belong in a commit, such as a report. Vigie keeps a copy.',
+    access: 'task',
+    input: z.strictObject({ paths: z.array(words).min(1).max(100).describe('Absolute, or relative to the worktree') }),
+    output: reportReplyView,
+    async handle(call, { paths }) {
+      const { workplace } = await readTask(call.app, call.taskId)
+      const files = await Promise.all([...new Set(paths)].map((path) => keepFile(call.app, workplace.path, path)))
+      return report(call, (change) => {
+        reportFiles(change, files)
+        return text('reply_delivered', { count: files.length })
+      })
+    },
+  }),
+
+  'POST /api/report/finish': operation({
+    name: 'finish',
+    summary:
+      'Say that the task is complete, once all is committed or delivered. Vigie checks; the verdict follows as a message.',
+    access: 'task',
+    input: z.strictObject({ summary: words.describe('What you did, for the person who will review it') }),
+    output: reportReplyView,
+    handle: (call, { summary }) =>
+      mainAgentReport(call, (change) =>
+        text(reportFinish(change, withinMessageLimit(call.app, summary)) ? 'reply_finished' : 'reply_finish_ignored'),
+      ),
+  }),
+}

@@ -1,0 +1,46 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { unlessMissing } from '../host/files.ts'
+import { defaultBranch, readCommittedFile, resolveBase } from '../host/repository.ts'
+import { Refusal } from '../rules/refusal.ts'
+import { text } from '../rules/text/text.ts'
+import { inWords } from '../rules/text/words.ts'
+import { decode } from '../settings/decode.ts'
+import { parseRepoSettings, type RepoSettings } from '../settings/repo-settings.ts'
+import { listRepos, type Repo } from '../store/records.ts'
+import type { App } from './app.ts'
+import type { RepoView } from './views/schemas.ts'
+
+const SETTINGS_FILE = '.vigie.yaml'
+
+export async function repoNamed(app: App, name: string): Promise<Repo> {
+  const repo = (await listRepos(app.store.db)).find((candidate) => candidate.name === name)
+  if (!repo) throw new Refusal('missing', 'repo_not_found', { name })
+  return repo
+}
+
+/** Read from the default branch, so that an agent cannot change its own checks. */
+export async function repoSettings(root: string): Promise<RepoSettings> {
+  const source = await readCommittedFile(root, await defaultBranch(root), SETTINGS_FILE)
+  return parseRepoSettings(source, join(root, SETTINGS_FILE))
+}
+
+async function uncommittedSettings(root: string): Promise<string[]> {
+  const onDisk = await unlessMissing(readFile(join(root, SETTINGS_FILE)))
+  if (onDisk === null) return []
+  const branch = await defaultBranch(root)
+  const committed = (await readCommittedFile(root, branch, SETTINGS_FILE)) ?? ''
+  const plain = (source: string | Uint8Array): string => decode(source).replaceAll('\r', '').trim()
+  return plain(onDisk) === plain(committed) ? [] : [inWords(text('notice_settings_uncommitted', { branch }))]
+}
+
+/** A repository that has broken since it was added is still listed, with what is wrong. */
+export async function viewRepo({ name, path }: Repo): Promise<RepoView> {
+  try {
+    const { base } = await resolveBase(path, (await repoSettings(path)).base)
+    return { name, path, base, warnings: await uncommittedSettings(path) }
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error
+    return { name, path, base: null, warnings: [error.message] }
+  }
+}

@@ -1,0 +1,53 @@
+import type { PrAddress } from '../../forge/forge.ts'
+import { type BranchReading, readBranch } from '../../host/branches.ts'
+import { serialByKey } from '../../host/serial.ts'
+import { headRead } from '../../rules/certificates/certification.ts'
+import { isUnmerged, type Pr } from '../../rules/prs/pr.ts'
+import { prRead } from '../../rules/prs/prs.ts'
+import { Refusal } from '../../rules/refusal.ts'
+import { isBranchFollowed, type Task } from '../../rules/tasks/task.ts'
+import type { App } from '../app.ts'
+import { changeTask } from '../decide.ts'
+import { readTask } from '../read-task.ts'
+import { repoNamed } from '../repos.ts'
+
+const inTurn = serialByKey()
+
+export async function addressOf(app: App, task: Task, { repo, branch, base }: Pr): Promise<PrAddress> {
+  const ownRoot = repo === (task.repo ?? '') ? task.workplace.root : null
+  return { repoPath: ownRoot ?? (await repoNamed(app, repo)).path, branch, base }
+}
+
+/** Null for a task that works outside git, or has no branch yet. */
+export async function readTaskBranch({ workplace }: Task): Promise<BranchReading | null> {
+  const { root, path, branch, base, baseCommit } = workplace
+  return root && branch && base && baseCommit ? readBranch({ root, worktree: path, branch, base, baseCommit }) : null
+}
+
+function nullIfRefused(error: unknown): null {
+  if (error instanceof Refusal) return null
+  throw error
+}
+
+/** Reads the task's PRs and its branch's head. What cannot be read keeps its last known state. */
+export function lookAtBranch(app: App, id: string): Promise<void> {
+  return inTurn(id, async () => {
+    const task = await readTask(app, id)
+    if (!isBranchFollowed(task) || task.certifying) return
+    const readings = await Promise.all(
+      task.prs.filter(isUnmerged).map(async (pr) => ({
+        pr,
+        reading: await addressOf(app, task, pr)
+          .then((address) => app.forge.read(address, pr.head))
+          .catch(nullIfRefused),
+      })),
+    )
+    const branch = await readTaskBranch(task).catch(nullIfRefused)
+    await changeTask(app, id, (change) => {
+      // A certification or a merge that began meanwhile knows better, and asks for another look when it ends.
+      if (change.unit.round !== task.round || change.unit.prs.some(({ merging }) => merging)) return
+      for (const { pr, reading } of readings) if (reading) prRead(change, pr.id, reading)
+      if (branch) headRead(change, branch.head, branch.merged)
+    })
+  })
+}

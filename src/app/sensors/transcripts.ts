@@ -1,0 +1,83 @@
+import { stat } from 'node:fs/promises'
+import type { TranscriptFormat } from '../../agents/transcript/format.ts'
+import { type Cursor, readTranscript } from '../../agents/transcript/read.ts'
+import { serialByKey } from '../../host/serial.ts'
+import { SERVER } from '../../rules/actor.ts'
+import type { SideFile } from '../../rules/facts.ts'
+import { applyFact, outputWritten } from '../../rules/tasks/agent-facts.ts'
+import { activeAt, type Task } from '../../rules/tasks/task.ts'
+import { transcriptFailed, transcriptRead } from '../../rules/tasks/transcript-health.ts'
+import { loadCursor, saveCursor } from '../../store/records.ts'
+import { adapterOf } from '../agents.ts'
+import type { App } from '../app.ts'
+import { changeTask, decide } from '../decide.ts'
+import { readTask } from '../read-task.ts'
+import { applyToTask, taskIn } from '../transaction.ts'
+
+const inTurn = serialByKey()
+
+function errorCode(error: unknown): string | null {
+  return error instanceof Error && 'syscall' in error && 'code' in error ? String(error.code) : null
+}
+
+/** The read position commits with the facts read, so a crash can neither skip a line nor count it twice. */
+async function readToEnd(
+  app: App,
+  id: string,
+  path: string,
+  format: TranscriptFormat,
+  role: 'main' | 'subagent',
+): Promise<void> {
+  let cursor = await loadCursor<Cursor>(app.store.db, id, path)
+  for (let more = true; more && !app.closing.aborted; ) {
+    const batch = await readTranscript(path, format, cursor, role)
+    if (batch.cursor === cursor) return
+    await decide(app, async (transaction) => {
+      const task = await taskIn(transaction, id)
+      await saveCursor(transaction.writing.db, task.id, path, batch.cursor)
+      if (batch.facts.length === 0) return
+      await applyToTask(transaction, task, SERVER, (change) => {
+        for (const fact of batch.facts) applyFact(change, fact)
+      })
+    })
+    cursor = batch.cursor
+    more = batch.more
+  }
+}
+
+async function readConversation(app: App, task: Task, format: TranscriptFormat): Promise<void> {
+  if (!task.conversation) return
+  try {
+    await readToEnd(app, task.id, task.conversation.transcript, format, 'main')
+    if (task.transcriptProblem || task.transcriptDueAt !== null) await changeTask(app, task.id, transcriptRead)
+  } catch (error) {
+    const code = errorCode(error)
+    if (code === null) throw error
+    if (!task.transcriptProblem)
+      await changeTask(app, task.id, (change) => transcriptFailed(change, code, code === 'ENOENT'))
+  }
+}
+
+async function readSideFile(app: App, task: Task, { path, role }: SideFile): Promise<void> {
+  const format = adapterOf(task.agent).transcript
+  try {
+    if (role === 'subagent' && format) return await readToEnd(app, task.id, path, format, role)
+    const { mtimeMs, size } = await stat(path)
+    const at = Math.floor(mtimeMs)
+    if (size > 0 && at > activeAt(task)) await changeTask(app, task.id, (change) => outputWritten(change, role, at))
+  } catch (error) {
+    // A side file is announced before it exists, and may be cleared away at any time.
+    if (errorCode(error) === null) throw error
+  }
+}
+
+/** Reads whatever is new in a task's files, or in just one of them. */
+export function catchUp(app: App, id: string, only?: string): Promise<void> {
+  return inTurn(id, async () => {
+    const task = await readTask(app, id)
+    const format = adapterOf(task.agent).transcript
+    const isWanted = (path: string | undefined): boolean => only === undefined || path === only
+    if (format && isWanted(task.conversation?.transcript)) await readConversation(app, task, format)
+    for (const file of task.sideFiles) if (isWanted(file.path)) await readSideFile(app, task, file)
+  })
+}

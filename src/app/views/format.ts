@@ -1,0 +1,14 @@
+import type { Text } from '../../rules/text/text.ts'
+import { inWords } from '../../rules/text/words.ts'
+
+export function iso(time: number): string {
+  return new Date(time).toISOString()
+}
+
+export function isoOrNull(time: number | null): string | null {
+  return time === null ? null : iso(time)
+}
+
+export function wordsOrNull(text: Text | null): string | null {
+  return text && inWords(text).trim()
+}

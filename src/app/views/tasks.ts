@@ -1,0 +1,134 @@
+import { byUrgency, isOpen } from '../../rules/asks/ask.ts'
+import type { Certificate } from '../../rules/certificates/certifier.ts'
+import type { JournalEntry } from '../../rules/change.ts'
+import type { Message } from '../../rules/messages/message.ts'
+import { isCertified } from '../../rules/prs/merge-ask.ts'
+import type { Pr } from '../../rules/prs/pr.ts'
+import { budgetOf } from '../../rules/tasks/budget.ts'
+import { isPersonAtTerminal, standingBackUntil, whoFollows } from '../../rules/tasks/control.ts'
+import { canResume } from '../../rules/tasks/launch.ts'
+import { noticesOf } from '../../rules/tasks/notices.ts'
+import { hasProcess, type Task } from '../../rules/tasks/task.ts'
+import { inWords } from '../../rules/text/words.ts'
+import { latestMessages } from '../../store/task-queries.ts'
+import type { App } from '../app.ts'
+import { readTask } from '../read-task.ts'
+import { viewAsk } from './asks.ts'
+import { iso, isoOrNull, wordsOrNull } from './format.ts'
+import type { JournalEntryView, MessageView, TaskDetailView, TaskView } from './schemas.ts'
+
+const MESSAGES_SHOWN = 200
+
+function abilities(task: Task): TaskView['can'] {
+  const isOwn = !task.readOnly
+  const isAbandoned = task.ending?.kind === 'abandoned'
+  const can: [TaskView['can'][number], boolean][] = [
+    ['tell', isOwn && !isAbandoned],
+    ['terminal', isOwn && hasProcess(task)],
+    ['start', task.session.phase === 'queued'],
+    ['resume', canResume(task)],
+    ['stop', isOwn && hasProcess(task) && !task.session.stopping],
+    ['accept', !task.ending && (!task.accepted || task.revisit !== null)],
+    ['request_changes', isOwn && !isAbandoned && (task.finish !== null || task.accepted !== null)],
+    ['abandon', !task.ending],
+    ['control', isOwn && !task.ending],
+  ]
+  return can.filter(([, holds]) => holds).map(([ability]) => ability)
+}
+
+export function viewTask({ clock, policy }: App, task: Task): TaskView {
+  const { id, title, status, control, repo, agent, workplace, steps } = task
+  const now = clock.now()
+  return {
+    id,
+    title,
+    label: status.label,
+    why: inWords(status.why),
+    since: iso(status.since),
+    follows: inWords(whoFollows(task, now, policy)),
+    control,
+    standingBackUntil: isPersonAtTerminal(task, now, policy) ? isoOrNull(standingBackUntil(task, policy)) : null,
+    repo,
+    agent,
+    worktree: workplace.path,
+    branch: workplace.branch,
+    base: workplace.base,
+    session: task.session.phase,
+    adopted: task.readOnly,
+    progress:
+      steps.length > 0 ? { done: steps.filter((step) => step.status === 'done').length, total: steps.length } : null,
+    createdAt: iso(task.createdAt),
+    activeAt: isoOrNull(task.wroteAt),
+    dueAt: isoOrNull(task.dueAt),
+    can: abilities(task),
+  }
+}
+
+export function viewMessage({ id, sender, body, status, why, send, createdAt, statusAt }: Message): MessageView {
+  const unsent: MessageView['can'] = status === 'waiting' && !send ? ['withdraw'] : []
+  return {
+    id,
+    sender: sender.kind,
+    text: inWords(body),
+    status,
+    why: wordsOrNull(why),
+    createdAt: iso(createdAt),
+    statusAt: iso(statusAt),
+    can: status === 'failed' ? ['retry', 'withdraw'] : unsent,
+  }
+}
+
+/** The prompt is shown on its own, and among the messages only when it has met with trouble. */
+function isWorthListing(task: Task, { purpose, status, send }: Message): boolean {
+  return (
+    purpose !== 'prompt' || status === 'failed' || (status === 'waiting' && !send && task.session.phase === 'running')
+  )
+}
+
+function viewPr(task: Task, pr: Pr): TaskDetailView['prs'][number] {
+  const { id, forge, repo, branch, base, head, state, mergeCommit } = pr
+  const times = { checkedAt: iso(pr.checkedAt), settledAt: isoOrNull(pr.settledAt) }
+  return { id, forge, repo, branch, base, head, state, certified: isCertified(task, pr), mergeCommit, ...times }
+}
+
+function viewCertificate(certificate: Certificate): TaskDetailView['certificate'] {
+  const checks = certificate.checks.map((check) => ({ ...check, detail: inWords(check.detail) }))
+  return { ...certificate, at: iso(certificate.at), checks }
+}
+
+export async function viewTaskDetail(app: App, id: string): Promise<TaskDetailView> {
+  const task = await readTask(app, id)
+  const { prompt, model, autonomy, owner, host, attempt, dependsOn, steps, milestone, tokens } = task
+  const messages = await latestMessages(app.store.db, task.id, MESSAGES_SHOWN)
+  return {
+    ...viewTask(app, task),
+    ...{ prompt, model, autonomy, owner, host, attempt, dependsOn, steps, tokens },
+    planFirst: task.plan,
+    conversation: task.conversation?.id ?? null,
+    transcript: task.conversation?.transcript ?? null,
+    notices: noticesOf(task).map(inWords),
+    asks: task.asks
+      .filter(isOpen)
+      .sort(byUrgency)
+      .map((ask) => viewAsk(app, { ask, task })),
+    prs: task.prs.map((pr) => viewPr(task, pr)),
+    messages: messages.filter((message) => isWorthListing(task, message)).map(viewMessage),
+    amendments: [],
+    certificate: task.certificate && viewCertificate(task.certificate),
+    summary: task.finish?.summary ?? null,
+    plan: task.planText,
+    milestone: milestone && { ...milestone, at: iso(milestone.at) },
+    files: task.files.map(({ name, sha256, bytes, at }) => ({ name, sha256, bytes, at: iso(at) })),
+    tokenBudget: budgetOf(task, app.policy),
+  }
+}
+
+export function viewJournalEntry({
+  number,
+  at,
+  actor,
+  text,
+  evidence,
+}: JournalEntry & { number: number }): JournalEntryView {
+  return { number, at: iso(at), by: actor.kind, code: text.code, text: inWords(text), evidence: wordsOrNull(evidence) }
+}

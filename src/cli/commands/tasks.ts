@@ -1,0 +1,115 @@
+import { text } from 'node:stream/consumers'
+import { type Command, Option } from 'commander'
+import type { TaskView } from '../../app/api.ts'
+import type { Call } from '../../client/client.ts'
+import { connect, connectOrStart } from '../connection.ts'
+import { byNeed, taskDetailLines, taskLine } from '../format.ts'
+import { clockTime, indented, printable, show, styled, UsageError } from '../output.ts'
+import { markSeen } from '../seen.ts'
+import { jsonCommand, repeatable } from './command.ts'
+
+/** The one that the current folder is in, or the only one. */
+async function impliedRepo(call: Call): Promise<string> {
+  const { items } = await call('GET /api/repos', { limit: 1000 })
+  const around = items
+    .filter(({ path }) => `${process.cwd()}/`.startsWith(`${path}/`))
+    .sort((one, other) => other.path.length - one.path.length)
+  const repo = around[0] ?? (items.length === 1 ? items[0] : undefined)
+  if (repo) return repo.name
+  const names = items.map(({ name }) => name).join(', ')
+  throw new UsageError(
+    'repo_not_found',
+    names
+      ? `Say which repository with --repo: ${names}.`
+      : 'There is no repository yet; add one with `vigie repo add PATH`.',
+  )
+}
+
+async function allTasks(call: Call, filter: { repo?: string; label?: string; search?: string }): Promise<TaskView[]> {
+  const tasks: TaskView[] = []
+  let after: string | undefined
+  do {
+    const page = await call('GET /api/tasks', { ...filter, limit: 1000, after })
+    tasks.push(...page.items)
+    after = page.next ?? undefined
+  } while (after)
+  return tasks
+}
+
+function addRun(program: Command): void {
+  jsonCommand(program, 'run <prompt>', 'launch a task; "-" reads the prompt from standard input')
+    .option('--repo <name>', 'the repository (default: the one you are in, or the only one)')
+    .option('--title <title>', 'its title (default: the prompt’s first line)')
+    .option('--agent <name>', 'claude, codex, or one from config.yaml')
+    .option('--model <name>', 'the agent’s model')
+    .option('--plan', 'have the agent propose a plan first')
+    .addOption(new Option('--autonomy <level>', 'what it may do without asking').choices(['default', 'edits', 'full']))
+    .option('--after <id>', 'wait until that task is done (repeatable)', repeatable)
+    .option('--due <date>', 'its due date, such as 2030-01-31')
+    .action(async (given: string, { json, after, due, repo: named, ...choices }) => {
+      const call = await connectOrStart()
+      const prompt = given === '-' ? await text(process.stdin) : given
+      const repo = named ?? (await impliedRepo(call))
+      const task = await call('POST /api/tasks', { ...choices, prompt, repo, dependsOn: after, dueAt: due })
+      const warnings =
+        (await call('GET /api/repos', { limit: 1000 })).items.find(({ name }) => name === repo)?.warnings ?? []
+      for (const warning of warnings) process.stderr.write(`Warning: ${printable(warning)}\n`)
+      show({ json }, task, () => [taskLine(task)])
+    })
+}
+
+export function addTaskCommands(program: Command): void {
+  addRun(program)
+
+  jsonCommand(program, 'tasks', 'list the tasks, those that need you first')
+    .option('--repo <name>', 'only this repository’s')
+    .option('--label <labels>', 'only these, such as needs_you,working')
+    .option('--search <text>', 'only titles that hold this')
+    .action(async ({ json, ...filter }) => {
+      const items = (await allTasks(connect(), filter)).sort(byNeed)
+      show({ json }, { items, next: null }, () =>
+        items.length > 0 ? items.map(taskLine) : ['No task; `vigie run PROMPT` launches one.'],
+      )
+    })
+
+  jsonCommand(program, 'show <id>', 'show a task').action(async (id: string, options) => {
+    const task = await connect()('GET /api/tasks/{id}', { id })
+    markSeen(task.asks)
+    show(options, task, taskDetailLines)
+  })
+
+  jsonCommand(program, 'journal <id>', 'show what happened to a task, by whom, and on what evidence').action(
+    async (id: string, options) => {
+      show(options, await connect()('GET /api/tasks/{id}/journal', { id, limit: 1000 }), ({ items }) =>
+        items
+          .toReversed()
+          .flatMap(({ at, by, text: what, evidence }) => [
+            `${styled('dim', `${clockTime(at)} ${by.padEnd(6)}`)} ${printable(what)}`,
+            ...(evidence ? indented(evidence, 13) : []),
+          ]),
+      )
+    },
+  )
+
+  const acts = [
+    ['start', 'start a waiting task at once'],
+    ['accept', 'accept a task’s result, certified or not'],
+    ['abandon', 'end a task with no result; its branch is kept'],
+  ] as const
+  for (const [act, description] of acts) {
+    jsonCommand(program, `${act} <id>`, description).action(async (id: string, options) => {
+      show(options, await connect()(`POST /api/tasks/{id}/${act}`, { id }), (task) => [
+        taskLine(task),
+        ...task.notices.flatMap((notice) => indented(notice, 2)),
+      ])
+    })
+  }
+
+  jsonCommand(program, 'request-changes <id> <text>', 'reopen a finished task with what to change').action(
+    async (id: string, words: string, options) => {
+      show(options, await connect()('POST /api/tasks/{id}/request-changes', { id, text: words }), (task) => [
+        taskLine(task),
+      ])
+    },
+  )
+}

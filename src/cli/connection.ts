@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { type Call, createClient } from '../client/client.ts'
+import { nodeTransport } from '../client/node-transport.ts'
+import { vigieHome } from '../settings/home.ts'
+import { UsageError } from './output.ts'
+
+export interface Address {
+  url: string
+  token: string
+}
+
+/** Set inside a task's session, where the CLI uses that task's token and no other. */
+export function sessionAddress(): Address | null {
+  const { VIGIE_URL: url, VIGIE_TOKEN: token } = process.env
+  return url && token ? { url, token } : null
+}
+
+function writtenAddress(): Address | null {
+  try {
+    return JSON.parse(readFileSync(join(vigieHome(process.env), 'server.json'), 'utf8'))
+  } catch {
+    return null
+  }
+}
+
+export function clientFor(address: Address): Call {
+  return createClient({ ...address, transport: nodeTransport })
+}
+
+/** The address of this home's server, if it is up. The file outlives a crash, so it is not taken on trust. */
+export async function runningServer(): Promise<Address | null> {
+  const address = writtenAddress()
+  return (
+    address &&
+    clientFor(address)('GET /api/workspace').then(
+      () => address,
+      () => null,
+    )
+  )
+}
+
+export function connect(): Call {
+  const address = sessionAddress() ?? writtenAddress()
+  if (!address) throw new UsageError('unreachable', 'Vigie is not running; start it with `vigie`.')
+  return clientFor(address)
+}
+
+export function linkTo({ url, token }: Address): string {
+  return `${url}/?token=${token}`
+}
+
+export function refuseInsideSession(command: string): void {
+  if (sessionAddress())
+    throw new UsageError(
+      'forbidden_for_task',
+      `Inside a task’s session, \`${command}\` is not available; see \`vigie report --help\`.`,
+    )
+}
+
+/** For the commands that a new user types first. */
+export async function connectOrStart(): Promise<Call> {
+  return clientFor(sessionAddress() ?? (await (await import('./background.ts')).ensureServer()))
+}

@@ -1,0 +1,96 @@
+import { mkdir, mkdtemp, realpath, rm, writeFile } from 'node:fs/promises'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import { stringify } from 'yaml'
+import type { Call } from '../../client/client.ts'
+import { git } from '../../host/git.ts'
+import { requireHostPrograms } from '../../host/programs.ts'
+import { startServer } from '../../server/server.ts'
+import { openInBrowser } from '../browser.ts'
+import { clientFor, linkTo } from '../connection.ts'
+import { demoAgent, pageFolder, programs } from '../installation.ts'
+import { type JsonOption, print, styled, UsageError } from '../output.ts'
+import { untilAskedToStop } from '../serve.ts'
+import { DEMO_FILES, DEMO_TASKS } from './tasks.ts'
+
+const AGENT = 'scripted-demo'
+const LOOK_MS = 100
+const LOOKS = 600
+
+async function makeRepository(path: string): Promise<void> {
+  await mkdir(path)
+  for (const [name, content] of Object.entries(DEMO_FILES)) await writeFile(join(path, name), content)
+  await git(path, ['init', '--quiet', '--initial-branch=main'])
+  const config = {
+    'user.name': 'Scripted demo',
+    'user.email': 'demo@example.invalid',
+    'commit.gpgSign': 'false',
+    'core.hooksPath': '/dev/null',
+  }
+  for (const [key, value] of Object.entries(config)) await git(path, ['config', key, value])
+  await git(path, ['add', '--all', '--force'])
+  await git(path, ['commit', '--quiet', '--message', 'Open the shop'])
+}
+
+async function mergeWhenAsked(call: Call, id: string): Promise<void> {
+  for (let looks = 0; looks < LOOKS; looks++) {
+    const [ask] = (await call('GET /api/tasks/{id}', { id })).asks
+    if (ask?.kind === 'merge')
+      return void (await call('POST /api/asks/{id}/answer', { id: ask.id, version: ask.version, answer: 'merge' }))
+    if (ask) throw new UsageError('demo_failed', `The demo could not run: ${ask.title}`)
+    await setTimeout(LOOK_MS)
+  }
+  throw new UsageError('demo_failed', 'The demo’s first task did not finish; `vigie doctor` may say why.')
+}
+
+async function launchTasks(call: Call, path: string): Promise<void> {
+  const { name: repo } = await call('POST /api/repos', { path })
+  const ids = new Map<string, string>()
+  for (const { title, after, merged } of DEMO_TASKS) {
+    const dependsOn = [ids.get(after ?? '') ?? []].flat()
+    const { id } = await call('POST /api/tasks', { repo, prompt: title, agent: AGENT, dependsOn })
+    ids.set(title, id)
+    if (merged) await mergeWhenAsked(call, id)
+  }
+}
+
+/** The real server, tmux and git, in a folder that is removed afterwards. */
+export async function runDemo(options: JsonOption & { port: number; open: boolean }): Promise<void> {
+  await requireHostPrograms()
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'vigie-demo-')))
+  const [home, repository] = [join(folder, 'home'), join(folder, 'shop')]
+  try {
+    await mkdir(home)
+    // The tour must not offer the person's own sessions, and shows Idle sooner than the three minutes of real use.
+    const timings = { idleAfter: '15s', adoptWithin: '0s' }
+    await writeFile(
+      join(home, 'config.yaml'),
+      stringify({ defaultAgent: AGENT, agents: { [AGENT]: { command: demoAgent } }, timings }),
+    )
+    await makeRepository(repository)
+    const server = await startServer({ home, env: process.env, port: options.port, programs, pageFolder })
+    try {
+      const stopped = untilAskedToStop(server)
+      await launchTasks(clientFor(server), repository)
+      const link = linkTo(server)
+      if (options.json) print(JSON.stringify({ url: server.url, token: server.token, link, home }))
+      else {
+        print(
+          `The demo is ready: ${styled('bold', link)}`,
+          '',
+          'Its agent is a script, with no model; the server, tmux and git are real.',
+        )
+        print(`To try the CLI on it: VIGIE_HOME=${home} vigie inbox`, 'Ctrl+C ends it and removes everything.')
+        if (options.open) await openInBrowser(link)
+      }
+      await stopped
+    } finally {
+      await server.close()
+      await server.app.tmux.stopServer()
+    }
+  } finally {
+    await rm(folder, { recursive: true, force: true, maxRetries: 5 })
+  }
+  process.exit()
+}

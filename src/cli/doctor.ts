@@ -1,0 +1,103 @@
+import { join } from 'node:path'
+import { agentNamed, agentNames, installedAgent } from '../app/agents.ts'
+import { inheritedEnv } from '../app/inherited-env.ts'
+import { findProgram, programMissing, programVersion } from '../host/programs.ts'
+import { Refusal } from '../rules/refusal.ts'
+import { vigieHome } from '../settings/home.ts'
+import { loadSettings, parseSettings, type Settings } from '../settings/workspace-settings.ts'
+import { clientFor, runningServer, sessionAddress } from './connection.ts'
+import { type JsonOption, printable, show, styled } from './output.ts'
+
+interface Finding {
+  name: string
+  status: 'ok' | 'warning' | 'problem'
+  detail: string
+}
+
+const OLDEST = { git: '2.30', tmux: '3.2' }
+const MARKS = { ok: styled('green', '✓'), warning: styled('yellow', '!'), problem: styled('red', '✗') }
+
+function isNewer(one: string, other: string): boolean {
+  return one.localeCompare(other, 'en', { numeric: true }) > 0
+}
+
+function refusalOf(error: unknown): string {
+  if (error instanceof Refusal) return error.message
+  throw error
+}
+
+async function checkProgram(name: 'git' | 'tmux'): Promise<Finding> {
+  if (!(await findProgram(name, process.env))) return { name, status: 'problem', detail: programMissing(name).message }
+  const version = (await programVersion([name], process.env)) ?? 'installed'
+  if (!isNewer(OLDEST[name], version)) return { name, status: 'ok', detail: version }
+  return { name, status: 'problem', detail: `${name} ${version} is too old; install ${OLDEST[name]} or later.` }
+}
+
+async function checkAgent(settings: Settings, name: string): Promise<Finding> {
+  const configuration = { settings, env: inheritedEnv(process.env) }
+  const missing = await installedAgent(configuration, name).then(() => null, refusalOf)
+  const isWanted = name in settings.agents || name === settings.defaultAgent
+  if (missing) return { name, status: isWanted ? 'problem' : 'warning', detail: missing }
+  const { adapter, program } = agentNamed(configuration, name)
+  // An unknown program is never run, since nobody knows what it would make of `--version`.
+  if (!adapter.testedVersion) return { name, status: 'ok', detail: program.command.join(' ') }
+  const version = await programVersion(program.command, program.env)
+  if (!version)
+    return {
+      name,
+      status: 'problem',
+      detail: `\`${program.command.join(' ')} --version\` gave no version; reinstall it.`,
+    }
+  if (version === adapter.testedVersion) return { name, status: 'ok', detail: version }
+  const detail = isNewer(version, adapter.testedVersion)
+    ? `${version} is newer than the ${adapter.testedVersion} that Vigie was tested with; if statuses look wrong, upgrade Vigie or install that version.`
+    : `${version} is older than the ${adapter.testedVersion} that Vigie was tested with; upgrade it if a launch fails.`
+  return { name, status: 'warning', detail }
+}
+
+async function checkAgents(settings: Settings): Promise<Finding[]> {
+  const configuration = { settings, env: inheritedEnv(process.env) }
+  const names = agentNames(configuration)
+  const findings = await Promise.all(names.map((name) => checkAgent(settings, name)))
+  const installed = await Promise.all(
+    names.map((name) =>
+      installedAgent(configuration, name).then(
+        () => true,
+        () => false,
+      ),
+    ),
+  )
+  if (installed.includes(true)) return findings
+  const detail = 'No agent is installed; install Claude Code or Codex, or add a command under `agents` in config.yaml.'
+  return [...findings, { name: 'agents', status: 'problem', detail }]
+}
+
+async function checkServer(): Promise<Finding[]> {
+  const address = sessionAddress() ? null : await runningServer()
+  if (!address) return [{ name: 'server', status: 'ok', detail: 'not running; `vigie` starts it' }]
+  const { items } = await clientFor(address)('GET /api/repos', { limit: 1000 })
+  const repos = items.map(({ name, base, warnings }): Finding => {
+    const status = base === null ? 'problem' : warnings.length > 0 ? 'warning' : 'ok'
+    return { name: `repo ${name}`, status, detail: warnings.join(' ') || `tasks start from ${base}` }
+  })
+  return [{ name: 'server', status: 'ok', detail: address.url }, ...repos]
+}
+
+export async function doctor(options: JsonOption): Promise<void> {
+  const home = vigieHome(process.env)
+  const loaded = await loadSettings(home).catch(refusalOf)
+  const isBroken = typeof loaded === 'string'
+  const checks: Finding[] = [
+    { name: 'node', status: 'ok', detail: process.versions.node },
+    await checkProgram('git'),
+    await checkProgram('tmux'),
+    { name: 'settings', status: isBroken ? 'problem' : 'ok', detail: isBroken ? loaded : join(home, 'config.yaml') },
+    ...(await checkAgents(isBroken ? parseSettings('', 'config.yaml') : loaded)),
+    ...(await checkServer()),
+  ]
+  const ok = checks.every(({ status }) => status !== 'problem')
+  if (!ok) process.exitCode = 1
+  show(options, { ok, checks }, () =>
+    checks.map(({ name, status, detail }) => `${MARKS[status]} ${printable(`${name.padEnd(9)} ${detail}`)}`),
+  )
+}

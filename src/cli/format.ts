@@ -1,0 +1,103 @@
+import type { AskView, InboxView, TaskDetailView, TaskView } from '../app/api.ts'
+import { clockTime, indented, printable, styled } from './output.ts'
+
+const LABELS: Record<TaskView['label'], [name: string, style: Parameters<typeof styled>[0]]> = {
+  needs_you: ['Needs you', 'yellow'],
+  working: ['Working', 'green'],
+  idle: ['Idle', 'dim'],
+  queued: ['Queued', 'dim'],
+  session_closed: ['Closed', 'red'],
+  done: ['Done', 'dim'],
+  abandoned: ['Abandoned', 'dim'],
+}
+
+const CHECK_MARKS = { passed: '✓', failed: '✗', skipped: '–' }
+
+export function byNeed(one: TaskView, other: TaskView): number {
+  const order = Object.keys(LABELS)
+  return order.indexOf(one.label) - order.indexOf(other.label)
+}
+
+export function taskLine(task: TaskView): string {
+  const [name, style] = LABELS[task.label]
+  const since = task.label === 'idle' ? `, since ${clockTime(task.since)}` : ''
+  const why = `${task.why.replace(/\s+/g, ' ')}${since}`
+  return `${task.id}  ${styled(style, name.padEnd(9))}  ${styled('bold', task.title)}  ${styled('dim', why)}`
+}
+
+function howToAnswer(ask: AskView): string {
+  if (ask.terminal && ask.buttons.length === 0) return 'Answer in the agent’s terminal.'
+  const answers = [
+    ...ask.buttons.map(({ answer }) => (/^\w+$/.test(answer) ? answer : JSON.stringify(answer))),
+    ...(ask.reply ? ['TEXT'] : []),
+  ]
+  const attach = ask.terminal ? `vigie attach ${ask.taskId}, or ` : ''
+  return answers.length > 0 ? `${attach}vigie answer ${ask.id} ${answers.join(' | ')}` : `vigie close ${ask.id}`
+}
+
+/** A permission always shows its exact command. */
+export function askLines(ask: AskView, whole: boolean): string[] {
+  const hasMore = ask.text && !ask.title.includes(ask.text) && (whole || ask.kind === 'permission')
+  return [
+    `  ${styled('yellow', ask.kind)}  ${printable(ask.title)}`,
+    ...(hasMore ? indented(ask.text ?? '') : []),
+    ...(ask.problem ? indented(ask.problem) : []),
+    ...(ask.typedAt ? [`    You wrote in the terminal at ${clockTime(ask.typedAt)}.`] : []),
+    `    ${styled('dim', howToAnswer(ask))}`,
+  ]
+}
+
+export function inboxLines({ lines, earlier }: InboxView): string[] {
+  const block = (line: InboxView['lines'][number]): string[] => [
+    `${styled('bold', line.name)}  ${styled('dim', line.taskId ?? '')}`,
+    ...line.asks.flatMap((ask) => askLines(ask, false)),
+  ]
+  if (lines.length + earlier.length === 0) return ['Nothing needs you.']
+  return [...lines.flatMap(block), ...(earlier.length > 0 ? ['', 'Since yesterday', ...earlier.flatMap(block)] : [])]
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ['', styled('bold', title), ...lines] : []
+}
+
+export function taskDetailLines(task: TaskDetailView): string[] {
+  const { certificate } = task
+  const item = (line: string): string[] => indented(line, 2)
+  const branch = task.branch ? `${task.branch}${task.base ? `, from ${task.base}` : ''}` : null
+  const tokens = task.tokens > 0 ? `${task.tokens.toLocaleString('en')} tokens` : null
+  return [
+    taskLine(task),
+    ...item([task.agent, task.repo, branch, task.follows, tokens].filter(Boolean).join(' · ')),
+    ...item(task.worktree),
+    ...section('Note', task.notices.flatMap(item)),
+    ...section(
+      'Needs you',
+      task.asks.flatMap((ask) => askLines(ask, true)),
+    ),
+    ...section(
+      'Steps',
+      task.steps.flatMap(({ text, status }) => item(`${{ done: '✓', active: '→', pending: '·' }[status]} ${text}`)),
+    ),
+    ...section(
+      'Pull requests',
+      task.prs.flatMap((pr) => item(`${pr.branch} → ${pr.base}: ${pr.state}, at ${pr.head.slice(0, 8)}`)),
+    ),
+    ...section(
+      'Files',
+      task.files.flatMap(({ name, bytes }) => item(`${name} (${bytes} bytes)`)),
+    ),
+    ...section(
+      certificate?.verified ? 'Certificate: verified' : 'Certificate: refused',
+      certificate?.checks.flatMap(({ result, detail }) => item(`${CHECK_MARKS[result]} ${detail}`)) ?? [],
+    ),
+    ...section(
+      'Messages',
+      task.messages
+        .slice(-10)
+        .flatMap(({ id, status, statusAt, why, text }) => [
+          `  ${styled('dim', `${id}  ${status === 'sent' ? 'sent, unproven' : status} ${clockTime(statusAt)}${why ? `: ${why}` : ''}`)}`,
+          ...indented(text),
+        ]),
+    ),
+  ]
+}

@@ -1,0 +1,56 @@
+import { createInterface } from 'node:readline/promises'
+import type { Call } from '../client/client.ts'
+import { describeCheckout } from '../host/repository.ts'
+import { ensureServer } from './background.ts'
+import { openInBrowser } from './browser.ts'
+import { clientFor, linkTo, refuseInsideSession } from './connection.ts'
+import { type JsonOption, print, printable, show, styled } from './output.ts'
+
+/** With nobody to ask, says which command would do it. */
+async function offer(question: string, command: string, accept: () => Promise<string[]>): Promise<void> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) return print(`${printable(question)} Run \`${command}\`.`)
+  const terminal = createInterface({ input: process.stdin, output: process.stdout })
+  const answer = await terminal
+    .question(`${printable(question)} [Y/n] `)
+    .catch(() => 'n')
+    .finally(() => terminal.close())
+  if (/^(y|yes|)$/i.test(answer.trim()))
+    print(...(await accept().catch((error: Error) => [error.message])).map(printable))
+}
+
+async function offerRepository(call: Call): Promise<void> {
+  const checkout = await describeCheckout(process.cwd()).catch(() => null)
+  const { items } = await call('GET /api/repos')
+  if (!checkout || items.some(({ path }) => path === checkout.root || `${process.cwd()}/`.startsWith(`${path}/`)))
+    return
+  await offer(`Add the repository ${checkout.root}?`, 'vigie repo add .', async () => {
+    const { name, warnings } = await call('POST /api/repos', { path: checkout.root })
+    return [`Added ${name}.`, ...warnings]
+  })
+}
+
+async function offerAdoption(call: Call): Promise<void> {
+  if ((await call('GET /api/tasks', { limit: 1 })).items.length > 0) return
+  const { length } = (await call('GET /api/adoptable', { limit: 1000 })).items
+  if (length === 0) return
+  await offer(
+    `Follow the ${length === 1 ? 'agent session' : `${length} agent sessions`} that you started recently (read only)?`,
+    'vigie adopt',
+    async () => {
+      const { items } = await call('POST /api/adopt', {})
+      return [`Following ${items.length}.`]
+    },
+  )
+}
+
+export async function openVigie(options: JsonOption & { open: boolean }): Promise<void> {
+  refuseInsideSession('vigie')
+  const address = await ensureServer()
+  const link = linkTo(address)
+  if (!options.json) {
+    await offerRepository(clientFor(address))
+    await offerAdoption(clientFor(address))
+  }
+  show(options, { url: address.url, link }, () => [`Vigie is ready: ${styled('bold', link)}`])
+  if (options.open && !options.json) await openInBrowser(link)
+}

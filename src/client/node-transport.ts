@@ -1,0 +1,14 @@
+import { request } from 'node:http'
+import type { Transport } from './client.ts'
+
+/** Loading Node's `fetch` takes longer than all the rest of a hook or a report. */
+export const nodeTransport: Transport = ({ method, url, headers, body }) =>
+  new Promise((resolve, reject) => {
+    const sent = request(url, { method, headers, agent: false }, (response) => {
+      const chunks: Buffer[] = []
+      response.on('data', (chunk: Buffer) => chunks.push(chunk))
+      response.on('end', () => resolve({ status: response.statusCode ?? 0, body: Buffer.concat(chunks).toString() }))
+      response.on('error', reject)
+    })
+    sent.on('error', reject).end(body ?? undefined)
+  })

@@ -1,0 +1,49 @@
+import { isOpen } from '../asks/ask.ts'
+import { closeByFact, openTwin } from '../asks/lifecycle.ts'
+import { beginChange, type Circumstances, record } from '../change.ts'
+import type { AgentFact } from '../facts.ts'
+import { text, verbatim } from '../text/text.ts'
+import { applyFact } from './agent-facts.ts'
+import { blankTask } from './create.ts'
+import type { Task, TaskChange } from './task.ts'
+
+export type Adoption = Parameters<typeof blankTask>[0] & {
+  startedAt: number
+  /** Where the conversation stands now. Its past is not replayed, so it raises no stale ask. */
+  facts: AgentFact[]
+}
+
+export function adoptTask({ startedAt, facts, ...identity }: Adoption, circumstances: Circumstances): TaskChange {
+  const change = beginChange(blankTask(identity, circumstances.now), circumstances)
+  change.unit.readOnly = true
+  Object.assign(change.unit.session, { phase: 'running', since: startedAt })
+  record(change, text('journal_adopted', { agent: identity.agent }), verbatim(identity.workplace.path))
+  for (const fact of facts) applyFact(change, fact)
+  return change
+}
+
+/** A person started an adopted conversation again, outside Vigie. */
+export function adoptedSessionBack(change: TaskChange): void {
+  const { session, readOnly } = change.unit
+  if (!readOnly || session.phase !== 'closed') return
+  Object.assign(session, { phase: 'running', since: change.now, run: session.run + 1, closing: null })
+  record(change, text('journal_session_started'))
+}
+
+/** Two tasks turned out to be one conversation. This one keeps all that the other had. */
+export function absorbTask(change: TaskChange, other: Task): void {
+  const task = change.unit
+  for (const ask of other.asks) {
+    const isTwin = isOpen(ask) && openTwin(change, ask) !== undefined
+    task.asks.push(ask)
+    if (isTwin) closeByFact(change, [ask], { rule: 'duplicate', fact: other.id, why: text('ended_duplicate') })
+  }
+  task.absorbed.push(other.id, ...other.absorbed)
+  task.messages.push(...other.messages.map((message) => ({ ...message, send: null })))
+  task.dialogs.push(...other.dialogs.filter(({ dialog }) => !task.dialogs.some((own) => own.dialog.ref === dialog.ref)))
+  task.prs.push(...other.prs)
+  task.files.push(...other.files)
+  task.tokens += other.tokens
+  const { path, branch } = other.workplace
+  record(change, text('journal_absorbed', { title: other.title }), verbatim([path, branch].filter(Boolean).join(' ')))
+}

@@ -1,0 +1,42 @@
+import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
+import { record } from '../change.ts'
+import type { AgentFact } from '../facts.ts'
+import { tellFromVigie, withdrawPointless } from '../messages/queue.ts'
+import { headline, text, verbatim } from '../text/text.ts'
+import type { TaskChange } from './task.ts'
+
+export function apiFailed(change: TaskChange, failure: Extract<AgentFact, { type: 'api_failure' }>): void {
+  const task = change.unit
+  if (task.session.phase === 'closed' || task.ending) return
+  const { at, message, resetsAt } = failure
+  const mayResume = change.policy.resumeAtReset && !task.resumedAtReset && !task.readOnly
+  task.apiFailure = { at, resumeAt: mayResume ? resetsAt : null }
+  const params = { message: headline(message), resetsAt: resetsAt ?? 0 }
+  raiseAsk(change, {
+    kind: 'blocked',
+    ref: 'api',
+    cause: { type: 'api_failure' },
+    title: text(resetsAt === null ? 'ask_api_failed' : 'ask_usage_limit', params),
+    text: verbatim(message),
+  })
+}
+
+/** A turn that began after the failure shows that its cause is gone; if it is not, the ask comes back. */
+export function apiRecovered(change: TaskChange, at: number): void {
+  const task = change.unit
+  if (!task.apiFailure || at <= task.apiFailure.at) return
+  task.apiFailure = null
+  causeGone(change, 'api_failure', text('ended_agent_working'))
+  withdrawPointless(change, text('withdrawn_agent_working'), ({ purpose }) => purpose === 'nudge')
+}
+
+export function tryAgainAfterFailure(change: TaskChange): void {
+  if (change.unit.apiFailure) change.unit.apiFailure.resumeAt = null
+  tellFromVigie(change, { purpose: 'nudge', body: text('tell_try_again') })
+}
+
+export function resumeAtReset(change: TaskChange): void {
+  change.unit.resumedAtReset = true
+  record(change, text('journal_resumed_at_reset'))
+  tryAgainAfterFailure(change)
+}

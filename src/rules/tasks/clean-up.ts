@@ -1,0 +1,33 @@
+import { record } from '../change.ts'
+import { withdrawPointless } from '../messages/queue.ts'
+import type { Policy } from '../policy.ts'
+import { type Text, text } from '../text/text.ts'
+import { stopSession } from './session.ts'
+import { hasProcess, type Task, type TaskChange } from './task.ts'
+
+export function cleanUpDueAt(task: Task, policy: Policy): number | null {
+  if (!task.ending || task.cleanedUp || task.readOnly) return null
+  // Only a person stops an abandoned task's session.
+  if (hasProcess(task) && (task.ending.kind === 'abandoned' || task.session.stopping)) return null
+  return task.ending.at + policy.cleanUpAfterMs
+}
+
+export function cleanUp(change: TaskChange): void {
+  if (hasProcess(change.unit)) {
+    stopSession(change)
+    return
+  }
+  change.unit.cleanedUp = true
+  withdrawPointless(change, text('ended_session_closed'), () => true)
+  change.effects.add('clean_up')
+}
+
+export function worktreeRemoved(change: TaskChange): void {
+  Object.assign(change.unit.workplace, { state: 'removed', keptBecause: null })
+  record(change, text('journal_worktree_removed'))
+}
+
+export function worktreeKept(change: TaskChange, why: Text): void {
+  change.unit.workplace.keptBecause = why
+  record(change, text('journal_worktree_kept'), why)
+}

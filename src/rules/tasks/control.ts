@@ -1,0 +1,51 @@
+import { causeGone, openAsks, raiseAsk } from '../asks/lifecycle.ts'
+import { record } from '../change.ts'
+import { tellFromVigie, withdrawPointless } from '../messages/queue.ts'
+import type { Policy } from '../policy.ts'
+import { Refusal } from '../refusal.ts'
+import { type Text, text } from '../text/text.ts'
+import { activeAt, type Task, type TaskChange } from './task.ts'
+
+/** Until when the person who last typed to the agent counts as being at its terminal. */
+export function standingBackUntil(task: Task, policy: Policy): number | null {
+  return task.typedAt === null ? null : task.typedAt + policy.standBackForMs
+}
+
+export function isPersonAtTerminal(task: Task, now: number, policy: Policy): boolean {
+  return (standingBackUntil(task, policy) ?? 0) > now
+}
+
+export function whoFollows(task: Task, now: number, policy: Policy): Text {
+  if (task.readOnly) return text('follows_read_only')
+  if (task.control === 'human') return text('follows_human')
+  return text(isPersonAtTerminal(task, now, policy) ? 'follows_standing_back' : 'follows_absent_manager')
+}
+
+export function controlNote({ control }: Task): Text {
+  return text(control === 'human' ? 'tell_control_human' : 'tell_control_manager')
+}
+
+export function changeControl(change: TaskChange, control: Task['control']): void {
+  const task = change.unit
+  if (change.actor.kind !== 'person') throw new Refusal('forbidden', 'control_is_a_persons')
+  if (task.readOnly) throw new Refusal('conflict', 'adopted_read_only')
+  if (task.control === control) return
+  task.control = control
+  record(change, text(control === 'human' ? 'journal_control_taken' : 'journal_control_given'))
+  causeGone(change, 'control', text('ended_control_changed'))
+  withdrawPointless(change, text('withdrawn_control_changed'), ({ body }) => body.code.startsWith('tell_control_'))
+  tellFromVigie(change, { purpose: 'notice', body: controlNote(task), wakes: false })
+}
+
+export function controlAskDueAt(change: TaskChange): number | null {
+  const task = change.unit
+  const isLeftWaiting = task.session.phase === 'running' && !task.turn.open && !task.finish && !task.ending
+  if (task.control !== 'human' || task.readOnly || !isLeftWaiting || openAsks(change).length > 0) return null
+  return task.controlAskedFor === activeAt(task) ? null : activeAt(task) + change.policy.controlAskAfterMs
+}
+
+export function raiseControlAsk(change: TaskChange): void {
+  const idleAt = activeAt(change.unit)
+  change.unit.controlAskedFor = idleAt
+  raiseAsk(change, { kind: 'control', ref: 'idle', cause: { type: 'control' }, title: text('ask_control', { idleAt }) })
+}

@@ -1,0 +1,51 @@
+import { causeGone, closeByFact, openAsks } from '../asks/lifecycle.ts'
+import { record } from '../change.ts'
+import { withdrawPointless } from '../messages/queue.ts'
+import { isUnmerged } from '../prs/pr.ts'
+import { Refusal } from '../refusal.ts'
+import { type Text, text } from '../text/text.ts'
+import { closeSession } from './session.ts'
+import { type Ending, hasProcess, type TaskChange } from './task.ts'
+
+export function requireNotEnded({ unit }: TaskChange): void {
+  if (unit.ending) throw new Refusal('conflict', unit.ending.kind === 'done' ? 'task_done' : 'task_abandoned')
+}
+
+function endTask(change: TaskChange, ending: Ending): void {
+  const task = change.unit
+  Object.assign(task, { ending, revisit: null, certifying: false, cleanedUp: false, waitingFor: [], apiFailure: null })
+  const why = text(ending.kind === 'done' ? 'ended_task_done' : 'ended_task_abandoned')
+  record(change, text(ending.kind === 'done' ? 'journal_done' : 'journal_abandoned'), ending.why)
+  const closing = openAsks(change).filter(({ kind }) => kind !== 'deploy')
+  closeByFact(change, closing, { rule: 'task_ended', fact: String(ending.at), why, evidence: ending.why })
+  for (const ask of task.asks) if (ask.held === 'until_resume') ask.held = null
+  withdrawPointless(change, why, ({ wakes }) => wakes || ending.kind === 'abandoned')
+  if (!hasProcess(task)) closeSession(change, { why, lost: false })
+  if (task.session.closing) task.session.closing.lost = false
+}
+
+export function abandonTask(change: TaskChange): void {
+  if (change.unit.ending?.kind === 'abandoned') return
+  requireNotEnded(change)
+  if (change.unit.prs.some(({ merging }) => merging)) throw new Refusal('conflict', 'merge_under_way')
+  for (const pr of change.unit.prs.filter(isUnmerged)) Object.assign(pr, { state: 'closed', settledAt: change.now })
+  endTask(change, { kind: 'abandoned', at: change.now, why: text('why_abandoned') })
+}
+
+export function acceptResult(change: TaskChange, why: Text): void {
+  change.unit.accepted = { at: change.now, why }
+  causeGone(change, 'review', why)
+}
+
+/** An accepted task is done once no PR and no deployment is left to settle. */
+export function endIfDone(change: TaskChange): void {
+  const task = change.unit
+  if (!task.accepted || task.ending || task.revisit) return
+  if (task.prs.some(isUnmerged) || openAsks(change).some(({ kind }) => kind === 'deploy')) return
+  endTask(change, { kind: 'done', at: change.now, why: task.accepted.why })
+}
+
+export function backToDone(change: TaskChange): void {
+  const { revisit } = change.unit
+  if (revisit) endTask(change, { ...revisit.ending, at: change.now })
+}

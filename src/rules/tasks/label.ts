@@ -1,0 +1,40 @@
+import { byUrgency, isOpen } from '../asks/ask.ts'
+import type { Policy } from '../policy.ts'
+import { type Text, text, verbatim } from '../text/text.ts'
+import { activeAt, type Label, type Task } from './task.ts'
+
+/** When a working task turns idle if nothing more happens; null while only a fact can end the work. */
+export function worksUntil(task: Task, policy: Policy): number | null {
+  if (task.session.phase !== 'running') return null
+  if (!task.turn.open) return activeAt(task) + policy.idleAfterMs
+  // Nobody reports the death of an adopted process, so its open turn cannot be trusted for ever.
+  return task.readOnly && task.session.pid === null ? activeAt(task) + policy.adoptedTurnSilentAfterMs : null
+}
+
+function whatItDoes(task: Task): Text {
+  const step = task.steps.find(({ status }) => status === 'active')
+  if (step) return verbatim(step.text)
+  if (task.milestone) return verbatim(task.milestone.text)
+  return text(task.turn.open ? 'why_turn_open' : 'why_wrote_lately')
+}
+
+function whyQueued({ waitingFor }: Task): Text {
+  const [first] = waitingFor
+  return first ? text('why_waits_dependency', { title: first.title }) : text('why_waits_slot')
+}
+
+/** The first label that holds, and why. */
+export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] {
+  const { session } = task
+  const [need] = task.asks.filter(isOpen).sort(byUrgency)
+  if (task.ending) return [task.ending.kind, task.ending.why]
+  if (need) return ['needs_you', need.title]
+  if (session.phase === 'queued') return ['queued', whyQueued(task)]
+  if (task.certifying) return ['working', text('why_certifying')]
+  if (task.prs.some(({ merging }) => merging)) return ['working', text('why_merging')]
+  if (session.closing) return [task.finish ? 'idle' : 'session_closed', session.closing.why]
+  if (session.phase === 'preparing') return ['working', text('why_preparing')]
+  if (session.phase === 'starting') return ['working', text('why_starting')]
+  if (now < (worksUntil(task, policy) ?? Infinity)) return ['working', whatItDoes(task)]
+  return ['idle', text(task.finish ? 'why_finished_idle' : 'why_idle')]
+}

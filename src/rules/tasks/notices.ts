@@ -1,0 +1,26 @@
+import type { Autonomy } from '../facts.ts'
+import { type Text, text } from '../text/text.ts'
+import { hasProcess, type Task } from './task.ts'
+
+const AUTONOMY_RANK: Record<Autonomy, number> = { default: 0, edits: 1, full: 2 }
+
+function isBelowItsAutonomy({ mode, autonomy }: Task): boolean {
+  if (!mode.approvedInTerminal || mode.current === null || mode.current === 'plan') return false
+  return AUTONOMY_RANK[mode.current] < AUTONOMY_RANK[autonomy]
+}
+
+/** What a person should know about a task, though it asks nothing of them. */
+export function noticesOf(task: Task): Text[] {
+  const { keptBecause, path } = task.workplace
+  const isLive = hasProcess(task)
+  const notices = [
+    task.readOnly && text('notice_adopted'),
+    task.transcriptProblem,
+    isLive && task.session.absentSince !== null && text('notice_absent', { absentAt: task.session.absentSince }),
+    isLive && !task.readOnly && task.ending?.kind === 'abandoned' && text('notice_still_running'),
+    isLive && !task.ending && isBelowItsAutonomy(task) && text('notice_lower_autonomy', { autonomy: task.autonomy }),
+    ...task.background.map((command) => text('notice_background', { command })),
+    keptBecause && text('notice_worktree_kept', { path, why: keptBecause }),
+  ]
+  return notices.filter((notice) => !!notice)
+}

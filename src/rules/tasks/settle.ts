@@ -1,0 +1,87 @@
+import { SERVER } from '../actor.ts'
+import { raiseDialogAsks, replyHadNoEffect } from '../asks/dialogs.ts'
+import { beginCertification, recertifyAt } from '../certificates/certification.ts'
+import { actingAs } from '../change.ts'
+import { explainWaiting, nextProofDueAt, nextToSend, notesToLeave } from '../messages/delivery.ts'
+import { text } from '../text/text.ts'
+import { resumeAtReset } from './api-failure.ts'
+import { closeSpentBudgetAsk } from './budget.ts'
+import { cleanUp, cleanUpDueAt } from './clean-up.ts'
+import { controlAskDueAt, raiseControlAsk, standingBackUntil } from './control.ts'
+import { backToDone, endIfDone } from './ending.ts'
+import { labelOf, worksUntil } from './label.ts'
+import { startStalled } from './launch.ts'
+import { backToDoneAt } from './reopening.ts'
+import { activeAt, type Task, type TaskChange } from './task.ts'
+
+/** Something that the mere passing of time brings about. Firing must clear or postpone it. */
+type Deadline = [at: number | null, fire: () => void]
+
+function after(start: number | null, durationMs: number): number | null {
+  return start === null ? null : start + durationMs
+}
+
+function deadlines(change: TaskChange): Deadline[] {
+  const { unit: task, policy } = change
+  const { session } = task
+  const startedAt = session.phase === 'starting' && !session.stalled ? session.since : null
+  return [
+    ...task.dialogs.map((pending): Deadline => [pending.askAt, () => raiseDialogAsks(change, pending)]),
+    [after(startedAt, policy.startWithinMs), () => startStalled(change, text('ask_not_started'), null)],
+    [task.apiFailure?.resumeAt ?? null, () => resumeAtReset(change)],
+    [recertifyAt(task, policy), () => beginCertification(change)],
+    [backToDoneAt(task, policy), () => backToDone(change)],
+    [controlAskDueAt(change), () => raiseControlAsk(change)],
+    [cleanUpDueAt(task, policy), () => cleanUp(change)],
+  ]
+}
+
+function replyDueAt({ repliedAt, gone }: Task['dialogs'][number], proofWithinMs: number): number | null {
+  return gone ? null : after(repliedAt, proofWithinMs)
+}
+
+/** Times at which nothing may be concluded before a fresh look at the session and its transcript. */
+function looksDueAt({ unit: task, policy }: TaskChange): (number | null)[] {
+  const replies = task.dialogs.map((pending) => replyDueAt(pending, policy.proofWithinMs))
+  return [task.session.lookAt, task.transcriptDueAt, nextProofDueAt(task, policy), ...replies]
+}
+
+/** To be applied only after a fresh look. */
+export function giveUpOnReplies(change: TaskChange): void {
+  for (const pending of change.unit.dialogs) {
+    if ((replyDueAt(pending, change.policy.proofWithinMs) ?? Infinity) <= change.now) replyHadNoEffect(change, pending)
+  }
+}
+
+function relabel({ unit: task, now, policy }: TaskChange): void {
+  const [label, why] = labelOf(task, now, policy)
+  const since = label === 'idle' ? activeAt(task) : label === task.status.label ? task.status.since : now
+  task.status = { label, why, since }
+}
+
+/** Draws every consequence of a change and of the time. Returns when the task must next be settled. */
+export function settleTask(decision: TaskChange): number | null {
+  const change = actingAs(decision, SERVER)
+  const { unit: task, now, policy } = change
+  const nextDue = (): Deadline | undefined => deadlines(change).find(([at]) => at !== null && at <= now)
+  endIfDone(change)
+  for (let due = nextDue(); due; due = nextDue()) due[1]()
+  closeSpentBudgetAsk(change)
+  explainWaiting(change)
+  relabel(change)
+
+  const hasNotes = task.session.phase === 'running' && notesToLeave(task).length > 0
+  if (nextToSend(task, policy)) change.effects.add('deliver')
+  else if (!hasNotes) change.effects.delete('deliver')
+  const looks = looksDueAt(change)
+  if (looks.some((at) => at !== null && at <= now)) change.effects.add('look')
+
+  const times = [
+    ...deadlines(change).map(([at]) => at),
+    ...looks,
+    worksUntil(task, policy),
+    standingBackUntil(task, policy),
+  ]
+  const ahead = times.filter((at): at is number => at !== null && at > now)
+  return ahead.length > 0 ? Math.min(...ahead) : null
+}

@@ -1,0 +1,184 @@
+import type { Certificate } from '../certificates/certifier.ts'
+import type { Change, Unit } from '../change.ts'
+import type { Autonomy, Dialog, SideFile, Step } from '../facts.ts'
+import type { Message } from '../messages/message.ts'
+import { isUnmerged, type Pr } from '../prs/pr.ts'
+import type { Text } from '../text/text.ts'
+
+export const LABELS = ['abandoned', 'done', 'needs_you', 'queued', 'session_closed', 'working', 'idle'] as const
+
+export type Label = (typeof LABELS)[number]
+
+/** What the task's agent can do, as its adapter declared. */
+export interface AgentTraits {
+  /** Without one, turns are unknown and no message is ever proven. */
+  transcript: boolean
+  plan: boolean
+  autonomy: boolean
+  model: boolean
+  subagents: boolean
+  /** Whether a resume continues the conversation, rather than starting the command again. */
+  resume: boolean
+}
+
+export interface Workplace {
+  /** `own`: a worktree that Vigie makes and may remove. `found`: a folder that a person was working in. */
+  kind: 'own' | 'found'
+  path: string
+  /** The repository's checkout; null for a folder outside git. */
+  root: string | null
+  branch: string | null
+  base: string | null
+  baseCommit: string | null
+  state: 'planned' | 'ready' | 'removed'
+  /** Why clean-up left it. */
+  keptBecause: Text | null
+}
+
+export interface Session {
+  phase: 'queued' | 'preparing' | 'starting' | 'running' | 'closed'
+  since: number
+  /** Counts the processes started for the task, so that news of an earlier one is ignored. */
+  run: number
+  pid: number | null
+  absentSince: number | null
+  /** When to look again for an absent session. */
+  lookAt: number | null
+  stopping: boolean
+  /** The start has been reported as stuck, by a dialog or by the clock. */
+  stalled: boolean
+  closing: { why: Text; lost: boolean; midTurn: boolean } | null
+}
+
+export type DialogReply = { granted: true; answers: string[] } | { granted: false; words: string | null }
+
+export interface PendingDialog {
+  dialog: Dialog
+  openedAt: number
+  /** When it becomes an ask; null once it has. */
+  askAt: number | null
+  /** One slot per question. */
+  answers: (string | null)[]
+  reply: DialogReply | null
+  repliedAt: number | null
+  /** It has left the screen, and the transcript has yet to say how. */
+  gone: boolean
+  /** An answer from outside had no effect. */
+  terminalOnly: boolean
+}
+
+export interface DeliveredFile {
+  name: string
+  /** Where the agent wrote it. */
+  source: string
+  sha256: string
+  bytes: number
+  at: number
+}
+
+export interface Ending {
+  kind: 'done' | 'abandoned'
+  at: number
+  why: Text
+}
+
+export interface Task extends Unit {
+  title: string
+  prompt: string
+  repo: string | null
+  agent: string
+  traits: AgentTraits
+  model: string | null
+  plan: boolean
+  autonomy: Autonomy
+  owner: string
+  host: string
+  createdAt: number
+  dueAt: number | null
+  dependsOn: string[]
+  waitingFor: { id: string; title: string }[]
+  /** Adopted and not relaunched: Vigie reads it and does nothing else. */
+  readOnly: boolean
+  /** Tasks that turned out to be this same conversation. */
+  absorbed: string[]
+  workplace: Workplace
+  attempt: number
+  session: Session
+
+  conversation: { id: string; transcript: string } | null
+  sideFiles: SideFile[]
+  transcriptProblem: Text | null
+  /** When a transcript that has not appeared yet is reported missing. */
+  transcriptDueAt: number | null
+  turn: { open: boolean; changedAt: number; pushedAt: number }
+  wroteAt: number | null
+  typedAt: number | null
+  background: string[]
+  /** The agent's mode, once an approval in the terminal may have changed it. */
+  mode: { current: Autonomy | 'plan' | null; approvedInTerminal: boolean }
+  dialogs: PendingDialog[]
+  closedDialogs: string[]
+  tokens: number
+  budgetRaises: number
+  apiFailure: { at: number; resumeAt: number | null } | null
+  /** The one resume at a limit's reset has been spent, and no work has been done since. */
+  resumedAtReset: boolean
+
+  control: 'human' | 'manager'
+  /** The idle spell that has already had its `control` ask. */
+  controlAskedFor: number | null
+  messageCount: number
+  messages: Message[]
+  /** Recent reports, so that a replayed one is not applied twice. */
+  reportIds: string[]
+  steps: Step[]
+  planText: string | null
+  milestone: { text: string; link: string | null; at: number } | null
+  files: DeliveredFile[]
+
+  finish: { summary: string; at: number } | null
+  /** Counts certifications; `certifying` is true while the evidence for the last is being gathered. */
+  round: number
+  certifying: boolean
+  certificate: Certificate | null
+  refusals: number
+  /** The branch's head as last read. */
+  head: string | null
+  prs: Pr[]
+  accepted: { at: number; why: Text } | null
+  ending: Ending | null
+  /** A done task that a person has spoken to. It goes back to `ending` if nothing comes of it. */
+  revisit: { ending: Ending; spokeAt: number } | null
+  cleanedUp: boolean
+
+  status: { label: Label; why: Text; since: number }
+}
+
+export type TaskChange = Change<Task>
+
+export function isDialogOnScreen(task: Task): boolean {
+  return task.dialogs.some(({ dialog, gone }) => !gone && (dialog.kind !== 'question' || dialog.blocking))
+}
+
+export function hasProcess({ session }: Task): boolean {
+  return session.phase === 'starting' || session.phase === 'running'
+}
+
+/** The last sign of life from the agent. */
+export function activeAt(task: Task): number {
+  return Math.max(task.wroteAt ?? task.session.since, task.turn.changedAt)
+}
+
+/** Whether its branch is watched, for a later commit or a merge made elsewhere. */
+export function isBranchFollowed(task: Task): boolean {
+  if (task.ending || task.readOnly) return false
+  return task.certificate?.verified === true || task.revisit !== null || task.prs.some(isUnmerged)
+}
+
+export function isSessionFollowed(task: Task): boolean {
+  return task.readOnly ? task.ending === null : hasProcess(task)
+}
+
+export function isFollowed(task: Task): boolean {
+  return isSessionFollowed(task) || isBranchFollowed(task)
+}

@@ -1,0 +1,24 @@
+import type { IncomingMessage } from 'node:http'
+import { Refusal } from '../rules/refusal.ts'
+
+/** An empty body is an empty object. One over the limit is refused as soon as that is known. */
+export function readJson(incoming: IncomingMessage, limit: number): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = []
+    let size = 0
+    // The rest is still drained, or the client would see a broken connection instead of the refusal.
+    incoming.on('data', (chunk: Buffer) => {
+      size += chunk.length
+      if (size <= limit) chunks.push(chunk)
+      else reject(new Refusal('too_large', 'request_too_large', { limit }))
+    })
+    incoming.on('error', reject)
+    incoming.on('end', () => {
+      try {
+        resolve(size === 0 ? {} : JSON.parse(Buffer.concat(chunks).toString()))
+      } catch {
+        reject(new Refusal('invalid', 'request_not_json'))
+      }
+    })
+  })
+}

@@ -1,0 +1,25 @@
+import type { ContentfulStatusCode } from 'hono/utils/http-status'
+import type { App } from '../app/app.ts'
+import { Refusal, type RefusalKind } from '../rules/refusal.ts'
+import { text } from '../rules/text/text.ts'
+import { inWords } from '../rules/text/words.ts'
+
+const STATUSES: Record<RefusalKind, ContentfulStatusCode> = {
+  invalid: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  missing: 404,
+  conflict: 409,
+  too_large: 413,
+}
+
+/** A refusal is passed on as it is. Anything else is a fault, and is logged. */
+export function describeError(
+  app: App,
+  error: unknown,
+): { status: ContentfulStatusCode; code: string; message: string } {
+  if (error instanceof Refusal) return { status: STATUSES[error.kind], code: error.text.code, message: error.message }
+  app.log.error({ err: error }, 'a request failed')
+  const message = inWords(text('fault', { error: error instanceof Error ? error.message : String(error) }))
+  return { status: 500, code: 'fault', message }
+}

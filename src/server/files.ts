@@ -1,0 +1,37 @@
+import { createReadStream } from 'node:fs'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { Readable } from 'node:stream'
+import type { Context } from 'hono'
+import { getMimeType } from 'hono/utils/mime'
+import type { App } from '../app/app.ts'
+import { deliveredFilePath } from '../app/paths.ts'
+import { readTask } from '../app/read-task.ts'
+import { exists } from '../host/files.ts'
+import { Refusal } from '../rules/refusal.ts'
+
+/** Plain names only, so that no path leads out of the folder. */
+const PAGE_FILE = /^(\/assets)?\/[\w-]+(\.[\w-]+)+$/
+
+export async function servePage(context: Context, folder: string): Promise<Response> {
+  const { path } = context.req
+  const isRoute = path === '/' || path.startsWith('/tasks/')
+  const file = isRoute ? '/index.html' : path
+  const content = PAGE_FILE.test(file) ? await readFile(join(folder, file)).catch(() => null) : null
+  if (!content) throw new Refusal('missing', 'route_not_found', { route: path })
+  return context.body(content, 200, {
+    'content-type': getMimeType(file) ?? 'application/octet-stream',
+    'cache-control': file.startsWith('/assets/') ? 'private, max-age=31536000, immutable' : 'no-cache',
+  })
+}
+
+/** Always a download: what an agent wrote is never rendered under Vigie's origin. */
+export async function serveDeliveredFile(app: App, context: Context, id: string, sha256: string): Promise<Response> {
+  const file = (await readTask(app, id)).files.find((delivered) => delivered.sha256 === sha256)
+  const path = deliveredFilePath(app.home, sha256)
+  if (!file || !(await exists(path))) throw new Refusal('missing', 'file_not_found', { path: sha256 })
+  return context.body(Readable.toWeb(createReadStream(path)) as ReadableStream, 200, {
+    'content-type': 'application/octet-stream',
+    'content-disposition': `attachment; filename*=UTF-8''${encodeURIComponent(file.name).replaceAll("'", '%27')}`,
+  })
+}
