@@ -54,7 +54,15 @@ async function hindrance({ terminal }: SessionLink): Promise<Text | null> {
 
 /** Any program: it gets its prompt in a variable, reports with `vigie report`, and is read by its output alone. */
 export const commandAdapter: AgentAdapter = {
-  traits: { transcript: false, plan: false, autonomy: false, model: false, subagents: false, resume: false },
+  traits: {
+    transcript: false,
+    plan: false,
+    autonomy: false,
+    model: false,
+    dialogs: false,
+    subagents: false,
+    resume: false,
+  },
   maxPromptBytes: MAX_PROMPT_BYTES,
 
   async launch(session, prompt) {

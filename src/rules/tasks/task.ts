@@ -16,6 +16,8 @@ export interface AgentTraits {
   plan: boolean
   autonomy: boolean
   model: boolean
+  /** Whether its own questions and permission prompts are seen, and can be answered from outside. */
+  dialogs: boolean
   subagents: boolean
   /** Whether a resume continues the conversation, rather than starting the command again. */
   resume: boolean
