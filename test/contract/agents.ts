@@ -69,6 +69,17 @@ export async function startWith(agent: AgentName, setup?: Parameters<typeof star
       (await vigie.launch({ agent, prompt: prompt(steps), title: 'A task', ...launch })).id,
     hears: (id: string, words: string) => expect.poll(() => timesHeard(id, words)).toBeGreaterThan(0),
 
+    /** Presses a key at a dialog. An agent ignores keys for a moment after one opens, against slips of the hand. */
+    async presses(id: string, key: string, dialog: string) {
+      await shows(id, dialog)
+      const isStillThere = async () => {
+        const isThere = (await vigie.screen(id)).includes(dialog)
+        if (isThere) vigie.keys(id, key)
+        return isThere
+      }
+      await expect.poll(isStillThere, { interval: 1000 }).toBe(false)
+    },
+
     /** Waits until the agent has said this and its turn is over. */
     async rests(id: string, said: string) {
       await shows(id, agent === 'shell' ? '>' : said)

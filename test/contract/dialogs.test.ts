@@ -33,14 +33,14 @@ forEachAgent((agent, testIf) => {
   })
 
   testIf('plan')('raises no ask for a plan that a person at the terminal approves there', async () => {
-    const { vigie, run, prompt, rests, shows, terminal } = await startWith(agent)
+    const { vigie, run, prompt, rests, shows, presses, terminal } = await startWith(agent)
     const id = await run([{ say: 'Ready.' }], { plan: true })
     await rests(id, 'Ready.')
     await vigie.type(id, prompt([PLAN, { say: 'Implementing.' }]))
     await shows(id, terminal.planDialog)
     await vigie.until(id, { plan: expect.stringContaining('Add a greeting'), asks: [], label: 'working' })
 
-    vigie.keys(id, terminal.approvePlan)
+    await presses(id, terminal.approvePlan, terminal.planDialog)
     await shows(id, 'Implementing.')
     const codes = async () => (await vigie.journal(id)).map(({ code }) => code)
     await expect.poll(codes).toContain('journal_plan_approved_in_terminal')
@@ -62,7 +62,7 @@ forEachAgent((agent, testIf) => {
   })
 
   testIf('dialogs')('keeps its dialog as it is while a message waits, and takes the terminal’s answer', async () => {
-    const { vigie, run, shows, hears, timesHeard } = await startWith(agent)
+    const { vigie, run, shows, presses, hears, timesHeard } = await startWith(agent)
     const id = await run([QUESTION, { say: 'Chosen.' }], { plan: true })
     const ask = await vigie.ask(id, 'question')
     await shows(id, '2. Postgres')
@@ -73,7 +73,7 @@ forEachAgent((agent, testIf) => {
     })
     expect(await vigie.screen(id)).not.toContain('Use tabs')
 
-    vigie.keys(id, '2')
+    await presses(id, '2', '2. Postgres')
     const ending = async () => (await vigie.call('GET /api/asks/{id}', { id: ask.id })).ending
     await expect.poll(ending).toMatchObject({ answer: 'Postgres', channel: 'terminal' })
     await expect(vigie.answer(ask, 'SQLite')).rejects.toMatchObject({
@@ -95,11 +95,10 @@ forEachAgent((agent, testIf) => {
   })
 
   testIf('dialogs')('has its ask closed as soon as a slow command is allowed in the terminal', async () => {
-    const { vigie, run, shows, terminal } = await startWith(agent)
+    const { vigie, run, presses, terminal } = await startWith(agent)
     const id = await run([{ shell: 'until [ -e go ]; do sleep 0.1; done', needsApproval: true }, { say: 'Over.' }])
     const ask = await vigie.ask(id, 'permission')
-    await shows(id, terminal.permissionDialog)
-    vigie.keys(id, terminal.allow)
+    await presses(id, terminal.allow, terminal.permissionDialog)
 
     const { worktree } = await vigie.until(id, { label: 'working', asks: [] })
     writeFileSync(join(worktree, 'go'), '')

@@ -10,6 +10,7 @@ import { type Call, createClient } from '../../src/client/client.ts'
 import { nodeTransport } from '../../src/client/node-transport.ts'
 import { claudeUnderTest, codexUnderTest } from './agent-clis.ts'
 import { makeRepo } from './git.ts'
+import { asOrdinaryUser } from './ordinary-user.ts'
 import { BUILT_CLI, createSandbox } from './sandbox.ts'
 import { startScriptedModel } from './scripted-model/index.ts'
 
@@ -24,6 +25,8 @@ interface Setup {
   program?: string[]
   /** Where to make the sandbox, if not in the system's temporary folder. */
   parent?: string
+  /** As root, run the server and its agents as an ordinary user. */
+  ordinaryUser?: boolean
 }
 
 /** The command agent `shell` runs its prompt as a script, then stays, and appends each line it is sent to `heard`. */
@@ -37,12 +40,13 @@ export async function startVigie(setup: Setup = {}) {
   const sandbox = createSandbox(setup.parent)
   const { folder, home, userHome } = sandbox
   const env = { ...sandbox.env, ...setup.env }
-  const [program, ...programArgs] = setup.program ?? [process.execPath, BUILT_CLI]
   const model = await startScriptedModel()
   const repo = makeRepo(folder, { name: 'app', ...setup.repo })
   const cliSetup = { home: userHome, model, trusted: setup.untrusted ? [] : [repo] }
   const agents = { claude: claudeUnderTest(cliSetup), codex: codexUnderTest(cliSetup), shell: shellAgent(folder) }
   const config = { defaultAgent: 'shell', ...setup.config, agents: { ...agents, ...(setup.config?.agents as object) } }
+  const ordinary = setup.ordinaryUser ? asOrdinaryUser(sandbox, agents.claude) : null
+  const [program, ...programArgs] = setup.program ?? ordinary?.program ?? [process.execPath, BUILT_CLI]
   writeFileSync(join(home, 'config.yaml'), stringify(config))
   let server: ChildProcess | null = null
   let evidence = ''
@@ -58,7 +62,7 @@ export async function startVigie(setup: Setup = {}) {
     call: ((route, input) => createClient({ ...vigie, transport: nodeTransport })(route, input)) as Call,
 
     async start() {
-      const started = spawn(program, [...programArgs, 'serve', '--port', '0'], { env, cwd: folder })
+      const started = spawn(program, [...programArgs, 'serve', '--port', '0'], { env, cwd: folder, ...ordinary?.ids })
       server = started
       let complaint = ''
       started.stderr.on('data', (chunk) => (complaint += chunk))
