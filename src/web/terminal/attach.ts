@@ -4,6 +4,8 @@ import { taskPath } from '../data/api.ts'
 import { t } from '../text/en.ts'
 
 const RETRY_AFTER_MS = 1500
+/** Resets and enters the alternate screen at once: xterm.js corrupts that screen if it shrinks before its first use. */
+const FRESH_SCREEN = '\x1bc\x1b[?1049h'
 
 type Outgoing = { type: 'input'; data: string } | { type: 'resize'; cols: number; rows: number }
 
@@ -50,7 +52,7 @@ export function attach(element: HTMLElement, taskId: string, { onProblem, onLeav
       // The last screen stays readable until a session really answers.
       if (!hasOutput) {
         hasOutput = true
-        terminal.reset()
+        terminal.write(FRESH_SCREEN)
         sendSize()
         onProblem(null)
       }
