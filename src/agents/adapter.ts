@@ -35,6 +35,8 @@ export interface SessionLink {
   deliverAtPause(): Promise<void>
   /** Hands over the messages that start no turn. The caller must put them before the agent. */
   takeNotes(): Promise<OutgoingMessage[]>
+  /** Logs a failure of work that nobody waits for. */
+  warn(error: unknown): void
 }
 
 export interface OutgoingMessage {
@@ -103,7 +105,7 @@ export interface AgentAdapter {
   onHook?(session: SessionLink, call: HookCall): Promise<HookReply>
   /** The agent's own id for an MCP call, from its `_meta`, so that a replay of the call is recognised. */
   callId?(meta: Record<string, unknown>): string | null
-  /** From an MCP call's `_meta`, or from the `thread` that `vigie report` passes on. */
+  /** From an MCP call's `_meta`, or from the `thread` and `session` that `vigie report` passes on. */
   isSubagentCall?(task: Task, meta: Record<string, unknown>): boolean
 
   /** Why the agent cannot safely take this message now. It must send nothing. */

@@ -72,5 +72,6 @@ export function sessionLink(app: App, initial: Task): SessionLink {
     nextChange,
     deliverAtPause: async () => void (await deliverNext(app, sessionLink(app, task()), true)),
     takeNotes: () => takeNotes(app, task()),
+    warn: (error) => app.log.warn({ err: error, task: id }, 'following a session failed'),
   }
 }

@@ -1,3 +1,4 @@
+import { createInterface } from 'node:readline'
 import { execa } from 'execa'
 import { endProcessTree } from './processes.ts'
 
@@ -12,6 +13,8 @@ export interface RunOptions {
   holdStdin?: boolean
   /** Takes both streams as they come, which are then not kept. */
   onOutput?: (chunk: Buffer) => void
+  /** Also gets each line of stdout as it comes. */
+  onLine?: (line: string) => void
 }
 
 export interface RunResult {
@@ -43,7 +46,9 @@ export async function run(program: string, args: string[], options: RunOptions):
   const stderr: Buffer[] = []
   child.stdout.on('data', options.onOutput ?? ((chunk: Buffer) => stdout.push(chunk)))
   child.stderr.on('data', options.onOutput ?? ((chunk: Buffer) => stderr.push(chunk)))
+  if (options.onLine) createInterface(child.stdout).on('line', options.onLine)
   if (!options.holdStdin) child.stdin.end(options.input)
+  else if (options.input) child.stdin.write(options.input)
   const exited = new Promise<number | null>((resolve) => child.once('exit', resolve))
 
   let cut = (_why: 'timeout' | 'abort'): void => {}

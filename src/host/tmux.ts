@@ -3,7 +3,8 @@ import { appendFileSync, mkdirSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { Refusal } from '../rules/refusal.ts'
 import { serialByKey } from './serial.ts'
-import { callTmux, socketFor, tmuxCommand, tolerating } from './tmux/client.ts'
+import { socketIn } from './sockets.ts'
+import { callTmux, tmuxCommand, tolerating } from './tmux/client.ts'
 import type { Launch } from './tmux/launch-script.ts'
 import { type ListedPane, listPanes, type Pane } from './tmux/panes.ts'
 import { startSession, stopAllSessions, stopSession, type TmuxPaths } from './tmux/sessions.ts'
@@ -64,7 +65,7 @@ function preparePaths(home: string): TmuxPaths {
   const realHome = realpathSync(home)
   const exitSignal = join(realHome, 'tmux', 'exit.signal')
   appendFileSync(exitSignal, '')
-  return { socket: socketFor(realHome), exitSignal, scripts: join(realHome, 'tmux', 'launch') }
+  return { socket: socketIn(realHome, 'tmux.sock'), exitSignal, scripts: join(realHome, 'tmux', 'launch') }
 }
 
 function checked(name: string): string {

@@ -57,11 +57,12 @@ export type AgentFact =
   | { type: 'message_queued'; id: string }
   /** The transcript holds one of Vigie's messages; `at` is when the agent took it. */
   | { type: 'message_arrived'; id: string; at: number }
-  | { type: 'dialog_opened'; at: number; dialog: Dialog }
+  /** `terminalOnly`: it cannot be answered from outside. */
+  | { type: 'dialog_opened'; at: number; dialog: Dialog; terminalOnly?: boolean }
   /** May be given for any tool call, since any may have had a dialog. Unknown refs are ignored. */
   | { type: 'dialog_closed'; at: number; ref: string; outcome: DialogOutcome }
-  /** No blocking dialog was on screen at this time. How each one ended may be told later. */
-  | { type: 'dialogs_gone'; at: number }
+  /** No blocking dialog, or none of `refs`, was on screen at this time. How each one ended may be told later. */
+  | { type: 'dialogs_gone'; at: number; refs?: string[] }
   /** The agent's whole to-do list. */
   | { type: 'steps'; steps: Step[] }
   | { type: 'mode'; mode: Autonomy | 'plan' }

@@ -17,7 +17,8 @@ export function requireTask(caller: Caller): string {
 
 /** What `vigie report` says of itself. */
 export function reportContext(header: Header): { reportId: string | null; meta: Record<string, unknown> } {
-  return { reportId: header('x-vigie-report')?.slice(0, 100) ?? null, meta: { thread: header('x-vigie-thread') } }
+  const meta = { thread: header('x-vigie-thread'), session: header('x-vigie-session') }
+  return { reportId: header('x-vigie-report')?.slice(0, 100) ?? null, meta }
 }
 
 export async function handleHook(

@@ -92,8 +92,8 @@ forEachAgent((agent, testIf) => {
       { text: 'Write', status: 'active' },
     ] as const
     const id = await run([{ todos: [...todos] }, { say: 'Listed.' }])
-    const task = await vigie.until(id, { steps: todos, why: 'Write' })
-    expect(task.tokens).toBeGreaterThan(0)
+    await vigie.until(id, { steps: todos, why: 'Write' })
+    await expect.poll(async () => (await vigie.task(id)).tokens).toBeGreaterThan(0)
     expect(`${vigie.model.heard()} ${vigie.model.systemPrompts()}`).toContain(`task ${id}, supervised by Vigie`)
   })
 

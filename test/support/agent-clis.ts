@@ -76,6 +76,8 @@ export function codexUnderTest({ home, model, trusted }: Setup): AgentUnderTest 
 approval_policy = "on-request"
 sandbox_mode = "workspace-write"
 check_for_update_on_startup = false
+# Tests type faster than a person, and Codex would take their Enter for part of a paste.
+disable_paste_burst = true
 analytics.enabled = false
 feedback.enabled = false
 tools.update_plan.enabled = true

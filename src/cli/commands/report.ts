@@ -11,7 +11,7 @@ import { jsonCommand, repeatable } from './command.ts'
 
 type Tool = keyof Api extends infer Route ? (Route extends `POST /api/report/${infer Name}` ? Name : never) : never
 
-const KEPT = 'Vigie is not running just now. This report was kept and will reach it: do not repeat it.'
+const KEPT = 'Vigie is out of reach just now. This report was kept and will reach it: do not repeat it.'
 
 async function report<Name extends Tool>(
   tool: Name,
@@ -24,8 +24,12 @@ async function report<Name extends Tool>(
       'forbidden_for_person',
       '`vigie report` only works inside a task’s session; launch one with `vigie run`.',
     )
-  const { VIGIE_SPOOL: spoolFolder, CODEX_THREAD_ID: thread } = process.env
-  const headers = { 'x-vigie-report': randomUUID(), ...(thread ? { 'x-vigie-thread': thread } : {}) }
+  const { VIGIE_SPOOL: spoolFolder, CODEX_THREAD_ID: thread, CODEX_SESSION_ID: session } = process.env
+  const headers = {
+    'x-vigie-report': randomUUID(),
+    ...(thread ? { 'x-vigie-thread': thread } : {}),
+    ...(session ? { 'x-vigie-session': session } : {}),
+  }
   try {
     const reply = await createClient({ ...address, headers, transport: nodeTransport })(
       `POST /api/report/${tool}`,

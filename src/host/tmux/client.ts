@@ -1,13 +1,8 @@
-import { createHash } from 'node:crypto'
-import { lstatSync, mkdirSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { Refusal } from '../../rules/refusal.ts'
 import { findProgram, programMissing } from '../programs.ts'
 import { run } from '../run.ts'
 
-/** macOS allows 104 bytes and Linux 108, the final NUL included. */
-const maxSocketBytes = 100
 const timeoutMs = 20_000
 const maxTries = 5
 
@@ -15,20 +10,6 @@ const maxTries = 5
 const passedOn = /^(PATH|HOME|USER|LOGNAME|SHELL|LANG|LC_\w+|LOCALE_ARCHIVE|TERMINFO(_DIRS)?|TMPDIR|TZ)$/
 const noServer = /^(no server running on |error connecting to .*\(No such file or directory\))/
 const serverWasExiting = /^(server exited|lost server)/
-
-/** The same for a given home in any environment, since a restarted Vigie must find its agents again. */
-export function socketFor(home: string): string {
-  const socket = join(home, 'tmux.sock')
-  if (Buffer.byteLength(socket) <= maxSocketBytes) return socket
-  const user = process.getuid?.()
-  const path = `/tmp/vigie-${user}`
-  mkdirSync(path, { recursive: true, mode: 0o700 })
-  const folder = lstatSync(path)
-  if (!folder.isDirectory() || folder.uid !== user || (folder.mode & 0o077) !== 0) {
-    throw new Refusal('forbidden', 'tmux_folder_not_private', { path })
-  }
-  return join(path, `${createHash('sha256').update(home).digest('hex').slice(0, 24)}.sock`)
-}
 
 export function tmuxCommand(socket: string): string[] {
   return ['tmux', '-u', '-f', '/dev/null', '-S', socket]

@@ -22,12 +22,14 @@ const CONTEXT_TAGS = [
 ]
 /** Given to the model in the user's name, with no reply expected. */
 const CONTEXT = new RegExp(`^(?:<(?:${CONTEXT_TAGS.join('|')})[ >]|# AGENTS\\.md instructions)`)
+/** The first prompt of a thread that is to implement another's plan. */
+export const PLAN_HANDED_ON =
+  /^(?:Read the approved plan at .+ and implement it\.$|A previous agent produced the plan below)/
 /** Prompts that Codex writes itself. "Implement the plan." is not here: a person may as well type it. */
 const GENERATED = [
   /^<(?:codex_internal_context|goal_context|heartbeat)[ >]/,
   /^Continue working toward the active thread goal\./,
-  /^Read the approved plan at .+ and implement it\.$/,
-  /^A previous agent produced the plan below/,
+  PLAN_HANDED_ON,
   /^Generate a file named AGENTS\.md that serves as a contributor guide/,
 ]
 

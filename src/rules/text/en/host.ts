@@ -37,8 +37,8 @@ export const host = {
   forge_base_keeps_moving: '{{base}} kept moving during the merge; merge again.',
 
   tmux_failed: 'tmux failed; fix what it reports and try again:\n{{output}}',
-  tmux_folder_not_private:
-    '{{path}} must belong to you alone, since it holds the tmux socket; remove it and try again.',
+  socket_folder_not_private:
+    '{{path}} must belong to you alone, since it holds Vigie’s sockets; remove it and try again.',
   tmux_launch_has_nul: 'The agent’s prompt, command or environment holds a NUL character; remove it.',
   tmux_session_gone: 'The session {{name}} is not running; resume its task.',
   tmux_copy_mode: 'The terminal of {{name}} is scrolled back; press q there to leave copy mode.',

@@ -4,6 +4,7 @@ export const messages = {
   tell_answer: 'My answer to “{{question}}”: {{answer}}',
   tell_blocker_retry: 'Try again now what was blocked: {{question}}',
   tell_plan_approved: 'I approve your plan. Go ahead.',
+  tell_plan_refused: 'I do not approve this plan. Keep planning.',
   tell_permission_allow: 'You may run this:\n{{command}}',
   tell_permission_deny: 'Do not run this:\n{{command}}',
   tell_changes_requested: 'Please make these changes, commit, and call finish again:\n{{words}}',
@@ -32,6 +33,7 @@ export const messages = {
   reply_repeated: 'Already recorded.',
 
   waits_its_turn: 'next in line',
+  waits_behind_another: 'behind an earlier message',
   waits_next_turn: 'left for the agent’s next turn',
   waits_session_start: 'the agent has not started yet',
   waits_session_closed: 'the session is closed; resume it',
@@ -53,5 +55,6 @@ export const messages = {
   withdrawn_agent_working: 'the agent went on by itself',
   withdrawn_answered_again: 'its ask was answered again',
   withdrawn_finished_again: 'the agent has finished since',
+  withdrawn_certificate_void: 'the certificate no longer stands',
   withdrawn_control_changed: 'control changed again',
 } as const

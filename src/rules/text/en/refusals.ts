@@ -36,6 +36,8 @@ export const refusals = {
   adopt_no_conversation: '{{path}} holds no conversation yet; adopt it after its first turn.',
   adopt_folder_gone: 'The session’s folder, {{path}}, has gone; restore it, then retry.',
   agent_unknown: 'There is no agent named {{agent}}; use one of {{known}}, or add it under `agents` in config.yaml.',
+  agent_settings_unread:
+    '{{agent}} could not read out its settings; fix what it reports, or update it, and try again:\n{{output}}',
   agent_missing:
     'The agent {{agent}} was not found ({{command}}); install it, or set `agents.{{agent}}.command` in config.yaml.',
   agent_cannot_plan: '{{agent}} has no plan mode; launch it without one.',
@@ -55,7 +57,7 @@ export const refusals = {
   report_which_ask: 'Several asks are open; name one of {{ids}}.',
   report_from_subagent: 'Only the main agent reports on the task. Give your result to it instead.',
   input_invalid: '{{problem}}',
-  request_not_json: 'The request’s body is not valid JSON.',
+  request_not_json: 'The request’s body is not valid JSON; send one JSON object.',
   request_too_large: 'This request is over the limit of {{limit}} bytes (limits.requestBytes).',
   route_not_found: 'There is no route {{route}}; /api/openapi.json lists them.',
   unauthorized:
