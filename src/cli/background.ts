@@ -36,10 +36,10 @@ export async function ensureServer(): Promise<Address> {
 
   const complaint = (): string => readFileSync(join(home, 'server.err'), 'utf8').trim()
   for (const startedAt = Date.now(); Date.now() - startedAt < START_WITHIN_MS; await setTimeout(LOOK_MS)) {
-    const address = await runningServer()
-    if (address) return address
     const hasRival = complaint().startsWith('Another Vigie') && Date.now() - startedAt < RIVAL_WITHIN_MS
     if ((server.exitCode !== null || server.signalCode !== null) && !hasRival) break
+    const address = await runningServer()
+    if (address) return address
   }
   throw new UsageError('server_not_started', complaint() || 'The server did not start; run `vigie serve` to see why.')
 }

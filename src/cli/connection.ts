@@ -1,9 +1,12 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Call, createClient } from '../client/client.ts'
+import { type Call, createClient, type Transport } from '../client/client.ts'
 import { nodeTransport } from '../client/node-transport.ts'
 import { vigieHome } from '../settings/home.ts'
 import { UsageError } from './output.ts'
+
+/** Whatever has taken the port since a crash may never answer. */
+const ANSWER_WITHIN_MS = 5000
 
 export interface Address {
   url: string
@@ -31,13 +34,10 @@ export function clientFor(address: Address): Call {
 /** The address of this home's server, if it is up. The file outlives a crash, so it is not taken on trust. */
 export async function runningServer(): Promise<Address | null> {
   const address = writtenAddress()
-  return (
-    address &&
-    clientFor(address)('GET /api/workspace').then(
-      () => address,
-      () => null,
-    )
-  )
+  if (!address) return null
+  const transport: Transport = (request) => nodeTransport(request, AbortSignal.timeout(ANSWER_WITHIN_MS))
+  const workspace = await createClient({ ...address, transport })('GET /api/workspace').catch(() => null)
+  return workspace?.person ? address : null
 }
 
 export function connect(): Call {

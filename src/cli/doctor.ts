@@ -1,10 +1,13 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { agentNamed, agentNames, installedAgent } from '../app/agents.ts'
+import { agentNamed, agentNames, installedAgent, isInstalled } from '../app/agents.ts'
 import { inheritedEnv } from '../app/inherited-env.ts'
 import { findProgram, programMissing, programVersion } from '../host/programs.ts'
 import { Refusal } from '../rules/refusal.ts'
+import { requireUsableHome } from '../server/home.ts'
+import { requireFreePort } from '../server/listen.ts'
 import { vigieHome } from '../settings/home.ts'
-import { loadSettings, parseSettings, type Settings } from '../settings/workspace-settings.ts'
+import { loadSettings, type Settings } from '../settings/workspace-settings.ts'
 import { clientFor, runningServer, sessionAddress } from './connection.ts'
 import { type JsonOption, printable, show, styled } from './output.ts'
 
@@ -24,6 +27,13 @@ function isNewer(one: string, other: string): boolean {
 function refusalOf(error: unknown): string {
   if (error instanceof Refusal) return error.message
   throw error
+}
+
+function check(name: string, requirement: Promise<unknown>, whenMet: string): Promise<Finding> {
+  return requirement.then(
+    () => ({ name, status: 'ok', detail: whenMet }),
+    (error: unknown) => ({ name, status: 'problem', detail: refusalOf(error) }),
+  )
 }
 
 async function checkProgram(name: 'git' | 'tmux'): Promise<Finding> {
@@ -59,22 +69,17 @@ async function checkAgents(settings: Settings): Promise<Finding[]> {
   const configuration = { settings, env: inheritedEnv(process.env) }
   const names = agentNames(configuration)
   const findings = await Promise.all(names.map((name) => checkAgent(settings, name)))
-  const installed = await Promise.all(
-    names.map((name) =>
-      installedAgent(configuration, name).then(
-        () => true,
-        () => false,
-      ),
-    ),
-  )
-  if (installed.includes(true)) return findings
+  const installed = await Promise.all(names.map((name) => isInstalled(agentNamed(configuration, name))))
+  if (installed.includes(true) || findings.some(({ status }) => status === 'problem')) return findings
   const detail = 'No agent is installed; install Claude Code or Codex, or add a command under `agents` in config.yaml.'
   return [...findings, { name: 'agents', status: 'problem', detail }]
 }
 
-async function checkServer(): Promise<Finding[]> {
-  const address = sessionAddress() ? null : await runningServer()
-  if (!address) return [{ name: 'server', status: 'ok', detail: 'not running; `vigie` starts it' }]
+async function checkServer(home: string, { host, port }: Settings): Promise<Finding[]> {
+  const session = sessionAddress()
+  if (session) return [{ name: 'server', status: 'ok', detail: `this session reports to ${session.url}` }]
+  const address = await runningServer()
+  if (!address) return [await check('server', requireFreePort(home, host, port), 'not running; `vigie` starts it')]
   const { items } = await clientFor(address)('GET /api/repos', { limit: 1000 })
   const repos = items.map(({ name, base, warnings }): Finding => {
     const status = base === null ? 'problem' : warnings.length > 0 ? 'warning' : 'ok'
@@ -83,17 +88,23 @@ async function checkServer(): Promise<Finding[]> {
   return [{ name: 'server', status: 'ok', detail: address.url }, ...repos]
 }
 
+/** Each step rests on the one before, so that one cause gives one finding. */
+async function checkWorkspace(home: string): Promise<Finding[]> {
+  const ofHome = await check('home', requireUsableHome(home), home)
+  if (ofHome.status !== 'ok') return [ofHome]
+  const [file, loading] = [join(home, 'config.yaml'), loadSettings(home)]
+  const ofSettings = await check('settings', loading, existsSync(file) ? file : `the defaults; ${file} changes them`)
+  if (ofSettings.status !== 'ok') return [ofHome, ofSettings]
+  const settings = await loading
+  return [ofHome, ofSettings, ...(await checkAgents(settings)), ...(await checkServer(home, settings))]
+}
+
 export async function doctor(options: JsonOption): Promise<void> {
-  const home = vigieHome(process.env)
-  const loaded = await loadSettings(home).catch(refusalOf)
-  const isBroken = typeof loaded === 'string'
   const checks: Finding[] = [
     { name: 'node', status: 'ok', detail: process.versions.node },
     await checkProgram('git'),
     await checkProgram('tmux'),
-    { name: 'settings', status: isBroken ? 'problem' : 'ok', detail: isBroken ? loaded : join(home, 'config.yaml') },
-    ...(await checkAgents(isBroken ? parseSettings('', 'config.yaml') : loaded)),
-    ...(await checkServer()),
+    ...(await checkWorkspace(vigieHome(process.env))),
   ]
   const ok = checks.every(({ status }) => status !== 'problem')
   if (!ok) process.exitCode = 1

@@ -13,9 +13,10 @@ const LABELS: Record<TaskView['label'], [name: string, style: Parameters<typeof 
 
 const CHECK_MARKS = { passed: '✓', failed: '✗', skipped: '–' }
 
+export const LABEL_NAMES = Object.keys(LABELS)
+
 export function byNeed(one: TaskView, other: TaskView): number {
-  const order = Object.keys(LABELS)
-  return order.indexOf(one.label) - order.indexOf(other.label)
+  return LABEL_NAMES.indexOf(one.label) - LABEL_NAMES.indexOf(other.label)
 }
 
 export function taskLine(task: TaskView): string {
@@ -25,18 +26,20 @@ export function taskLine(task: TaskView): string {
   return `${task.id}  ${styled(style, name.padEnd(9))}  ${styled('bold', task.title)}  ${styled('dim', why)}`
 }
 
+/** A choice is the agent's text, and may well be pasted into a shell. */
+function quoted(answer: string): string {
+  return /^\w+$/.test(answer) ? answer : `'${answer.replaceAll("'", "'\\''")}'`
+}
+
 function howToAnswer(ask: AskView): string {
-  if (ask.terminal && ask.buttons.length === 0) return 'Answer in the agent’s terminal.'
-  const answers = [
-    ...ask.buttons.map(({ answer }) => (/^\w+$/.test(answer) ? answer : JSON.stringify(answer))),
-    ...(ask.reply ? ['TEXT'] : []),
-  ]
+  if (ask.terminal && ask.buttons.length === 0) return `Answer in the agent’s terminal: vigie attach ${ask.taskId}`
+  const answers = [...ask.buttons.map(({ answer }) => quoted(answer)), ...(ask.reply ? ['TEXT'] : [])]
   const attach = ask.terminal ? `vigie attach ${ask.taskId}, or ` : ''
   return answers.length > 0 ? `${attach}vigie answer ${ask.id} ${answers.join(' | ')}` : `vigie close ${ask.id}`
 }
 
 /** A permission always shows its exact command. */
-export function askLines(ask: AskView, whole: boolean): string[] {
+function askLines(ask: AskView, whole: boolean): string[] {
   const hasMore = ask.text && !ask.title.includes(ask.text) && (whole || ask.kind === 'permission')
   return [
     `  ${styled('yellow', ask.kind)}  ${printable(ask.title)}`,
@@ -54,6 +57,10 @@ export function inboxLines({ lines, earlier }: InboxView): string[] {
   ]
   if (lines.length + earlier.length === 0) return ['Nothing needs you.']
   return [...lines.flatMap(block), ...(earlier.length > 0 ? ['', 'Since yesterday', ...earlier.flatMap(block)] : [])]
+}
+
+export function settledLine({ id, title, ending }: AskView): string {
+  return `${id}  ${printable(title)}  ${styled('dim', ending ? `${ending.why}, ${clockTime(ending.at)}` : '')}`
 }
 
 function section(title: string, lines: string[]): string[] {

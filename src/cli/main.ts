@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from 'commander'
+import { CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { ApiError } from '../client/client.ts'
 import { Refusal } from '../rules/refusal.ts'
@@ -9,11 +9,17 @@ import { addServerCommands } from './commands/server.ts'
 import { addSessionCommands } from './commands/sessions.ts'
 import { addTaskCommands } from './commands/tasks.ts'
 import { addWorkspaceCommands } from './commands/workspace.ts'
-import { printable, UsageError } from './output.ts'
+import { asJson, printable, UsageError } from './output.ts'
+import { VigieCommand } from './program.ts'
 
 function codeOf(error: unknown): string | null {
   if (error instanceof Refusal) return error.text.code
   return error instanceof ApiError || error instanceof UsageError ? error.code : null
+}
+
+/** Read from the words themselves, since the mistake may have stopped the parser short of it. */
+function wantsJson(words: string[]): boolean {
+  return words.find((word) => word === '--json' || word === '--') === '--json'
 }
 
 function fail(error: unknown): void {
@@ -22,9 +28,7 @@ function fail(error: unknown): void {
   const code = codeOf(error)
   const said = error instanceof Error ? error.message : String(error)
   const message = code ? said : `Unexpected error: ${said} (VIGIE_DEBUG=1 shows where)`
-  const line = process.argv.includes('--json')
-    ? JSON.stringify({ error: { code: code ?? 'fault', message } })
-    : printable(message)
+  const line = wantsJson(process.argv) ? asJson({ error: { code: code ?? 'fault', message } }) : printable(message)
   process.stderr.write(`${line}\n`)
   if (process.env.VIGIE_DEBUG) console.error(error)
 }
@@ -32,17 +36,21 @@ function fail(error: unknown): void {
 // `vigie tasks | head` closes the pipe early, which is no error.
 process.stdout.on('error', () => process.exit())
 
-const program = new Command('vigie')
+const program = new VigieCommand('vigie')
   .description('A supervisor for people who run many coding agents. With no command, starts it and opens its page.')
   .version(version)
   .enablePositionalOptions()
   .exitOverride()
+  .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(' [options]', '') })
 
-addServerCommands(program)
-addWorkspaceCommands(program)
-addTaskCommands(program)
-addAskCommands(program)
-addSessionCommands(program)
-addReportCommands(program)
+addServerCommands(program.commandsGroup('The server:').helpCommand('help [command]', 'explain a command'))
+addWorkspaceCommands(program.commandsGroup('Repositories and outside sessions:'))
+addTaskCommands(program.commandsGroup('Tasks:'))
+addAskCommands(program.commandsGroup('What needs you:'))
+addSessionCommands(program.commandsGroup('A task’s session:'))
+addReportCommands(program.commandsGroup('For agents:'))
+
+// `vigie --json tasks` means `vigie tasks --json`.
+program.hook('preAction', (_, command) => void (program.opts().json && command.setOptionValue('json', true)))
 
 await program.parseAsync().catch(fail)

@@ -4,7 +4,7 @@ import { describeCheckout } from '../host/repository.ts'
 import { ensureServer } from './background.ts'
 import { openInBrowser } from './browser.ts'
 import { clientFor, linkTo, refuseInsideSession } from './connection.ts'
-import { type JsonOption, print, printable, show, styled } from './output.ts'
+import { type JsonOption, print, printable, show, styled, warn } from './output.ts'
 
 /** With nobody to ask, says which command would do it. */
 async function offer(question: string, command: string, accept: () => Promise<string[]>): Promise<void> {
@@ -43,10 +43,18 @@ async function offerAdoption(call: Call): Promise<void> {
   )
 }
 
+/** Vigie is still of use with no agent, since it can follow sessions; so this is only a warning. */
+async function warnOfMissingAgent(call: Call): Promise<void> {
+  const { agents, defaultAgent: agent } = await call('GET /api/workspace')
+  if (agents.some(({ name, installed }) => name === agent && installed)) return
+  warn(`The agent ${agent} was not found, so tasks cannot start with it; \`vigie doctor\` says how to mend that.`)
+}
+
 export async function openVigie(options: JsonOption & { open: boolean }): Promise<void> {
   refuseInsideSession('vigie')
   const address = await ensureServer()
   const link = linkTo(address)
+  await warnOfMissingAgent(clientFor(address))
   if (!options.json) {
     await offerRepository(clientFor(address))
     await offerAdoption(clientFor(address))

@@ -7,12 +7,16 @@ import { print } from './output.ts'
 /** Whatever is cut short is stored, and runs again at the next start. */
 const CLOSE_WITHIN_MS = 5000
 
-export function untilAskedToStop({ app }: RunningServer): Promise<void> {
-  process.on('unhandledRejection', (error) => app.log.error({ err: error }, 'unhandled rejection'))
+/** From this call on, a signal no longer ends the process, so that it can tidy up first. */
+export function untilSignalled(): Promise<void> {
   return new Promise((resolve) => {
-    app.events.once('stop', resolve)
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve())
   })
+}
+
+export function untilAskedToStop({ app }: RunningServer, signalled = untilSignalled()): Promise<void> {
+  process.on('unhandledRejection', (error) => app.log.error({ err: error }, 'unhandled rejection'))
+  return Promise.race([signalled, new Promise<void>((resolve) => app.events.once('stop', resolve))])
 }
 
 export async function serve(options: { port?: number; host?: string }): Promise<void> {

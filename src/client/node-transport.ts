@@ -1,10 +1,13 @@
 import { request } from 'node:http'
-import type { Transport } from './client.ts'
+import type { HttpRequest, Transport } from './client.ts'
 
 /** Loading Node's `fetch` takes longer than all the rest of a hook or a report. */
-export const nodeTransport: Transport = ({ method, url, headers, body }) =>
-  new Promise((resolve, reject) => {
-    const sent = request(url, { method, headers, agent: false }, (response) => {
+export function nodeTransport(
+  { method, url, headers, body }: HttpRequest,
+  signal?: AbortSignal,
+): ReturnType<Transport> {
+  return new Promise((resolve, reject) => {
+    const sent = request(url, { method, headers, signal, agent: false }, (response) => {
       const chunks: Buffer[] = []
       response.on('data', (chunk: Buffer) => chunks.push(chunk))
       response.on('end', () => resolve({ status: response.statusCode ?? 0, body: Buffer.concat(chunks).toString() }))
@@ -12,3 +15,4 @@ export const nodeTransport: Transport = ({ method, url, headers, body }) =>
     })
     sent.on('error', reject).end(body ?? undefined)
   })
+}

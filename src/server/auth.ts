@@ -20,12 +20,12 @@ export function checkAddresses(
 ): void {
   const asked = parsed(`http://${host}`)
   const published = publicUrl ? new URL(publicUrl) : null
-  const isOwnName = (name: string): boolean =>
-    LOOPBACK.has(name) || name === published?.hostname || url.includes(`//${name}:`)
-  if (!asked || !isOwnName(asked.hostname)) throw new Refusal('forbidden', 'foreign_origin', { origin: host })
+  const isLocal = ({ hostname }: URL): boolean => LOOPBACK.has(hostname) || url.includes(`//${hostname}:`)
+  if (!asked || !(isLocal(asked) || asked.hostname === published?.hostname))
+    throw new Refusal('forbidden', 'foreign_origin', { origin: host })
   if (origin === undefined || origin === published?.origin) return
   const from = parsed(origin)
-  if (!from || !isOwnName(from.hostname) || from.port !== asked.port)
+  if (!from || !isLocal(from) || !isLocal(asked) || from.port !== asked.port)
     throw new Refusal('forbidden', 'foreign_origin', { origin })
 }
 

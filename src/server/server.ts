@@ -8,9 +8,9 @@ import { type Clock, systemClock } from '../app/clock.ts'
 import { type AppOptions, openApp } from '../app/open-app.ts'
 import { personToken } from '../app/tokens.ts'
 import { requireHostPrograms } from '../host/programs.ts'
-import { Refusal } from '../rules/refusal.ts'
 import { loadSettings } from '../settings/workspace-settings.ts'
 import { lockHome } from '../store/sqlite.ts'
+import { asHomeProblem, requireUsableHome } from './home.ts'
 import { listen } from './listen.ts'
 import { createRoutes } from './routes.ts'
 import { followSpool } from './spool.ts'
@@ -36,17 +36,10 @@ export interface RunningServer {
   close(): Promise<void>
 }
 
-/** A home that cannot be made, read or written is the person's to mend, not a fault. */
-function asHomeProblem(home: string, error: unknown): unknown {
-  const isOutside = error instanceof Error && ('syscall' in error || /database|disk|sqlite/i.test(error.message))
-  return isOutside && !(error instanceof Refusal)
-    ? new Refusal('conflict', 'home_unusable', { home, error: error.message })
-    : error
-}
-
 async function open(options: ServerOptions, undo: (() => unknown)[]): Promise<Omit<RunningServer, 'close'>> {
-  const settings = await loadSettings(options.home)
   await requireHostPrograms()
+  await requireUsableHome(options.home)
+  const settings = await loadSettings(options.home)
   await mkdir(options.home, { recursive: true, mode: 0o700 })
   const home = await realpath(options.home)
   undo.push(lockHome(home))

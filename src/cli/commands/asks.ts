@@ -1,15 +1,15 @@
 import { createInterface } from 'node:readline/promises'
-import type { Command } from 'commander'
+import { type Command, InvalidArgumentError } from 'commander'
 import type { AskView } from '../../app/api.ts'
 import type { Call } from '../../client/client.ts'
 import { connect } from '../connection.ts'
-import { inboxLines } from '../format.ts'
-import { clockTime, type JsonOption, printable, show, styled, UsageError } from '../output.ts'
+import { inboxLines, settledLine } from '../format.ts'
+import { type JsonOption, printable, show, UsageError } from '../output.ts'
 import { markSeen, seenVersion } from '../seen.ts'
 import { jsonCommand } from './command.ts'
 
 interface AnswerOptions extends JsonOption {
-  version?: string
+  version?: number
   yes?: boolean
 }
 
@@ -25,8 +25,9 @@ async function askNamed(call: Call, id: string): Promise<AskView> {
   )
 }
 
-function versionOf(ask: AskView, { version }: AnswerOptions): number {
-  return version === undefined ? seenVersion(ask) : Number(version)
+function versionNumber(written: string): number {
+  if (!/^\d{1,9}$/.test(written)) throw new InvalidArgumentError('Give the number that `vigie inbox --json` shows')
+  return Number(written)
 }
 
 /** In a script, the command itself is the confirmation. */
@@ -48,7 +49,7 @@ async function answer(id: string, words: string[], options: AnswerOptions): Prom
   if (question && !options.yes) await confirm(question)
   const answered = await call('POST /api/asks/{id}/answer', {
     id: ask.id,
-    version: versionOf(ask, options),
+    version: options.version ?? seenVersion(ask),
     answer: given,
   })
   show(options, answered, () => [printable(`Answered “${answered.ending?.answer ?? given}”: ${answered.title}`)])
@@ -63,24 +64,24 @@ export function addAskCommands(program: Command): void {
       markSeen(open)
       if (!options.settled) return show(options, { items: open, next: null }, () => inboxLines(inbox))
       show(options, { items: inbox.settled, next: null }, ({ items }) =>
-        items.map(
-          ({ id, title, ending }) =>
-            `${id}  ${printable(title)}  ${styled('dim', ending ? `${ending.why}, ${clockTime(ending.at)}` : '')}`,
-        ),
+        items.length > 0 ? items.map(settledLine) : ['Nothing was settled in the last 24 h.'],
       )
     })
 
   jsonCommand(program, 'answer <ask> [answer...]', 'answer an ask, named by its id or its task’s')
-    .option('--version <number>', 'the version that you read (default: the one last shown here)')
+    .option('--version <number>', 'the version that you read (default: the one last shown here)', versionNumber)
     .option('--yes', 'do not ask for confirmation')
     .action(answer)
 
   jsonCommand(program, 'close <ask>', 'close an ask without answering; for a merge ask, this closes its PR')
-    .option('--version <number>', 'the version that you read (default: the one last shown here)')
+    .option('--version <number>', 'the version that you read (default: the one last shown here)', versionNumber)
     .action(async (id: string, options) => {
       const call = connect()
       const ask = await askNamed(call, id)
-      const closed = await call('POST /api/asks/{id}/close', { id: ask.id, version: versionOf(ask, options) })
+      const closed = await call('POST /api/asks/{id}/close', {
+        id: ask.id,
+        version: options.version ?? seenVersion(ask),
+      })
       show(options, closed, () => [`Closed: ${printable(closed.title)}`])
     })
 

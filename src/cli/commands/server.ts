@@ -1,8 +1,7 @@
 import { setTimeout } from 'node:timers/promises'
 import { type Command, InvalidArgumentError } from 'commander'
-import { isAlive } from '../../host/processes.ts'
 import { clientFor, refuseInsideSession, runningServer } from '../connection.ts'
-import { type JsonOption, show } from '../output.ts'
+import { type JsonOption, show, UsageError } from '../output.ts'
 import { jsonCommand } from './command.ts'
 
 const STOP_LOOK_MS = 50
@@ -10,7 +9,7 @@ const STOP_LOOKS = 200
 
 function portNumber(written: string): number {
   if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535)
-    throw new InvalidArgumentError('Give a number from 0 to 65535.')
+    throw new InvalidArgumentError('Give a number from 0 to 65535')
   return Number(written)
 }
 
@@ -18,6 +17,7 @@ async function stop(options: JsonOption): Promise<void> {
   refuseInsideSession('vigie stop')
   const address = await runningServer()
   if (address) {
+    const { isAlive } = await import('../../host/processes.ts')
     const { pid } = await clientFor(address)('POST /api/stop')
     for (let looks = 0; looks < STOP_LOOKS && isAlive(pid); looks++) await setTimeout(STOP_LOOK_MS)
   }
@@ -33,7 +33,7 @@ export function addServerCommands(program: Command): void {
     .option('--json', 'print JSON')
     .allowExcessArguments()
     .action(async (options, { args: [unknown] }: Command) => {
-      if (unknown) program.error(`error: unknown command '${unknown}'; \`vigie --help\` lists them`)
+      if (unknown) throw new UsageError('usage', `There is no command ${unknown}; \`vigie --help\` lists them.`)
       await (await import('../open.ts')).openVigie(options)
     })
   program.hook('preSubcommand', (_, command) => void command.allowExcessArguments(false))

@@ -2,12 +2,12 @@ import { spawnSync } from 'node:child_process'
 import { Argument, type Command } from 'commander'
 import { connect, connectOrStart } from '../connection.ts'
 import { taskLine } from '../format.ts'
-import { type JsonOption, print, show, UsageError } from '../output.ts'
+import { asJson, type JsonOption, print, show, UsageError } from '../output.ts'
 import { jsonCommand } from './command.ts'
 
 async function attach(id: string, options: JsonOption): Promise<void> {
   const attachment = await connect()('GET /api/tasks/{id}/attach', { id })
-  if (options.json) return print(JSON.stringify(attachment))
+  if (options.json) return print(asJson(attachment))
   if (!process.stdin.isTTY)
     throw new UsageError('no_terminal', '`vigie attach` needs a terminal; run it from one, or use the page’s.')
   const [tmux = 'tmux', ...words] = attachment.command
@@ -26,6 +26,7 @@ async function resume(id: string | undefined, options: JsonOption): Promise<void
 
 export function addSessionCommands(program: Command): void {
   jsonCommand(program, 'tell <id> <text...>', 'send a task’s agent a message')
+    // A message often names a flag, and is rarely quoted.
     .allowUnknownOption()
     .action(async (id: string, words: string[], options) => {
       const message = await connect()('POST /api/tasks/{id}/messages', { id, text: words.join(' ') })

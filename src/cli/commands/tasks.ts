@@ -1,10 +1,10 @@
 import { text } from 'node:stream/consumers'
-import { type Command, Option } from 'commander'
+import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { TaskView } from '../../app/api.ts'
 import type { Call } from '../../client/client.ts'
 import { connect, connectOrStart } from '../connection.ts'
-import { byNeed, taskDetailLines, taskLine } from '../format.ts'
-import { clockTime, indented, printable, show, styled, UsageError } from '../output.ts'
+import { byNeed, LABEL_NAMES, taskDetailLines, taskLine } from '../format.ts'
+import { clockTime, indented, printable, show, styled, UsageError, warn } from '../output.ts'
 import { markSeen } from '../seen.ts'
 import { jsonCommand, repeatable } from './command.ts'
 
@@ -23,6 +23,11 @@ async function impliedRepo(call: Call): Promise<string> {
       ? `Say which repository with --repo: ${names}.`
       : 'There is no repository yet; add one with `vigie repo add PATH`.',
   )
+}
+
+function labelList(written: string): string {
+  if (written.split(',').every((label) => LABEL_NAMES.includes(label))) return written
+  throw new InvalidArgumentError(`Use ${LABEL_NAMES.join(', ')}`)
 }
 
 async function allTasks(call: Call, filter: { repo?: string; label?: string; search?: string }): Promise<TaskView[]> {
@@ -53,7 +58,7 @@ function addRun(program: Command): void {
       const task = await call('POST /api/tasks', { ...choices, prompt, repo, dependsOn: after, dueAt: due })
       const warnings =
         (await call('GET /api/repos', { limit: 1000 })).items.find(({ name }) => name === repo)?.warnings ?? []
-      for (const warning of warnings) process.stderr.write(`Warning: ${printable(warning)}\n`)
+      for (const warning of warnings) warn(`Warning: ${warning}`)
       show({ json }, task, () => [taskLine(task)])
     })
 }
@@ -63,13 +68,12 @@ export function addTaskCommands(program: Command): void {
 
   jsonCommand(program, 'tasks', 'list the tasks, those that need you first')
     .option('--repo <name>', 'only this repository’s')
-    .option('--label <labels>', 'only these, such as needs_you,working')
+    .option('--label <labels>', 'only these, such as needs_you,working', labelList)
     .option('--search <text>', 'only titles that hold this')
     .action(async ({ json, ...filter }) => {
       const items = (await allTasks(connect(), filter)).sort(byNeed)
-      show({ json }, { items, next: null }, () =>
-        items.length > 0 ? items.map(taskLine) : ['No task; `vigie run PROMPT` launches one.'],
-      )
+      const none = Object.keys(filter).length > 0 ? 'No task matches.' : 'No task; `vigie run PROMPT` launches one.'
+      show({ json }, { items, next: null }, () => (items.length > 0 ? items.map(taskLine) : [none]))
     })
 
   jsonCommand(program, 'show <id>', 'show a task').action(async (id: string, options) => {
@@ -105,9 +109,9 @@ export function addTaskCommands(program: Command): void {
     })
   }
 
-  jsonCommand(program, 'request-changes <id> <text>', 'reopen a finished task with what to change').action(
-    async (id: string, words: string, options) => {
-      show(options, await connect()('POST /api/tasks/{id}/request-changes', { id, text: words }), (task) => [
+  jsonCommand(program, 'request-changes <id> <text...>', 'reopen a finished task with what to change').action(
+    async (id: string, words: string[], options) => {
+      show(options, await connect()('POST /api/tasks/{id}/request-changes', { id, text: words.join(' ') }), (task) => [
         taskLine(task),
       ])
     },

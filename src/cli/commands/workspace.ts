@@ -3,7 +3,7 @@ import type { Command } from 'commander'
 import type { RepoView } from '../../app/api.ts'
 import { connect, connectOrStart } from '../connection.ts'
 import { taskLine } from '../format.ts'
-import { clockTime, indented, type JsonOption, printable, show, styled } from '../output.ts'
+import { clockTime, indented, type JsonOption, printable, show, styled, warn } from '../output.ts'
 import { jsonCommand } from './command.ts'
 
 function repoLines({ name, path, base, warnings }: RepoView): string[] {
@@ -16,7 +16,7 @@ function repoLines({ name, path, base, warnings }: RepoView): string[] {
 async function inspect(file: string, options: JsonOption): Promise<void> {
   const { inspectTranscript } = await import('../inspect.ts')
   show(options, await inspectTranscript(resolve(file)), (summary) => [
-    `${summary.agent} ${summary.version ?? ''}: the turn is ${summary.turn}, ${summary.tokens.toLocaleString('en')} tokens`,
+    `${summary.agent} ${printable(summary.version ?? '')}: the turn is ${summary.turn}, ${summary.tokens.toLocaleString('en')} tokens`,
     ...summary.waitingOn.map(({ kind }) => `It waits on a ${kind}.`),
     ...summary.typed.flatMap(({ at, text }) => [styled('dim', clockTime(at)), ...indented(text, 2)]),
   ])
@@ -28,7 +28,8 @@ export function addWorkspaceCommands(program: Command): void {
     .option('--name <name>', 'its name (default: its folder’s)')
     .action(async (path: string, options) => {
       const call = await connectOrStart()
-      show(options, await call('POST /api/repos', { path: resolve(path), name: options.name }), repoLines)
+      const added = await call('POST /api/repos', { path: resolve(path), name: options.name })
+      show(options, added, () => [...repoLines(added), '`vigie run PROMPT` launches a task in it.'])
     })
   jsonCommand(repo, 'list', 'list the repositories').action(async (options) => {
     show(options, await connect()('GET /api/repos', { limit: 1000 }), ({ items }) =>
@@ -49,7 +50,7 @@ export function addWorkspaceCommands(program: Command): void {
     const call = await connectOrStart()
     const adopted = await call('POST /api/adopt', { files: files.map((file) => resolve(file)) })
     show(options, adopted, ({ items }) => (items.length > 0 ? items.map(taskLine) : ['No session to adopt.']))
-    for (const { why } of adopted.skipped) process.stderr.write(`Skipped: ${printable(why)}\n`)
+    for (const { why } of adopted.skipped) warn(`Skipped: ${why}`)
     if (files.length > 0 && adopted.skipped.length > 0) process.exitCode = 1
   })
 

@@ -6,12 +6,13 @@ import { stringify } from 'yaml'
 import type { Call } from '../../client/client.ts'
 import { git } from '../../host/git.ts'
 import { requireHostPrograms } from '../../host/programs.ts'
-import { startServer } from '../../server/server.ts'
+import { shellQuote } from '../../host/shell.ts'
+import { type RunningServer, startServer } from '../../server/server.ts'
 import { openInBrowser } from '../browser.ts'
 import { clientFor, linkTo } from '../connection.ts'
 import { demoAgent, pageFolder, programs } from '../installation.ts'
-import { type JsonOption, print, styled, UsageError } from '../output.ts'
-import { untilAskedToStop } from '../serve.ts'
+import { asJson, type JsonOption, print, styled, UsageError } from '../output.ts'
+import { untilAskedToStop, untilSignalled } from '../serve.ts'
 import { DEMO_FILES, DEMO_TASKS } from './tasks.ts'
 
 const AGENT = 'scripted-demo'
@@ -55,35 +56,44 @@ async function launchTasks(call: Call, path: string): Promise<void> {
   }
 }
 
+type DemoOptions = JsonOption & { port: number; open: boolean }
+
+async function makeHome(home: string): Promise<void> {
+  await mkdir(home)
+  // The tour must not offer the person's own sessions, and shows Idle sooner than the three minutes of real use.
+  const timings = { idleAfter: '15s', adoptWithin: '0s' }
+  const settings = { defaultAgent: AGENT, agents: { [AGENT]: { command: demoAgent } }, timings }
+  await writeFile(join(home, 'config.yaml'), stringify(settings))
+}
+
+async function announce(server: RunningServer, options: DemoOptions): Promise<void> {
+  const { url, token, app } = server
+  const link = linkTo(server)
+  if (options.json) return print(asJson({ url, token, link, home: app.home }))
+  print(
+    `The demo is ready: ${styled('bold', link)}`,
+    '',
+    'Its agent is a script, with no model; the server, tmux and git are real.',
+    `To try the CLI on it: VIGIE_HOME=${shellQuote(app.home)} vigie inbox`,
+    'Ctrl+C ends it and removes everything.',
+  )
+  if (options.open) await openInBrowser(link)
+}
+
 /** The real server, tmux and git, in a folder that is removed afterwards. */
-export async function runDemo(options: JsonOption & { port: number; open: boolean }): Promise<void> {
+export async function runDemo(options: DemoOptions): Promise<void> {
   await requireHostPrograms()
+  const signalled = untilSignalled()
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'vigie-demo-')))
   const [home, repository] = [join(folder, 'home'), join(folder, 'shop')]
   try {
-    await mkdir(home)
-    // The tour must not offer the person's own sessions, and shows Idle sooner than the three minutes of real use.
-    const timings = { idleAfter: '15s', adoptWithin: '0s' }
-    await writeFile(
-      join(home, 'config.yaml'),
-      stringify({ defaultAgent: AGENT, agents: { [AGENT]: { command: demoAgent } }, timings }),
-    )
+    await makeHome(home)
     await makeRepository(repository)
     const server = await startServer({ home, env: process.env, port: options.port, programs, pageFolder })
     try {
-      const stopped = untilAskedToStop(server)
-      await launchTasks(clientFor(server), repository)
-      const link = linkTo(server)
-      if (options.json) print(JSON.stringify({ url: server.url, token: server.token, link, home }))
-      else {
-        print(
-          `The demo is ready: ${styled('bold', link)}`,
-          '',
-          'Its agent is a script, with no model; the server, tmux and git are real.',
-        )
-        print(`To try the CLI on it: VIGIE_HOME=${home} vigie inbox`, 'Ctrl+C ends it and removes everything.')
-        if (options.open) await openInBrowser(link)
-      }
+      const stopped = untilAskedToStop(server, signalled)
+      const isReady = await Promise.race([stopped, launchTasks(clientFor(server), repository).then(() => true)])
+      if (isReady) await announce(server, options)
       await stopped
     } finally {
       await server.close()
