@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { AskView, TaskDetailView } from '../../app/api.ts'
 import { Certificate } from '../task/certificate.tsx'
+import { Files } from '../task/files.tsx'
 import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
@@ -8,17 +9,16 @@ import { Notice, Problem } from '../ui/notes.tsx'
 import { TerminalLink } from '../ui/terminal-link.tsx'
 import { Age } from '../ui/time.tsx'
 import { AskText } from './ask-text.tsx'
+import { AskTitle } from './ask-title.tsx'
 import { Choices } from './choices.tsx'
 import { KindIcon } from './kind-icon.tsx'
 import { ReplyForm } from './reply-form.tsx'
 import { closesPr, offersChoices, useAnswer } from './use-answer.ts'
 
-export type AskPlace = 'inbox' | 'task' | 'terminal'
-
 interface Props {
   ask: AskView
   task: TaskDetailView | undefined
-  place: AskPlace
+  place: 'inbox' | 'task' | 'terminal'
   isGone: boolean
   hasHeading: boolean
 }
@@ -27,23 +27,35 @@ function Heading({ ask, isGone }: Pick<Props, 'ask' | 'isGone'>): ReactNode {
   return (
     <div className="ask-heading">
       <KindIcon kind={ask.kind} />
-      <p>{ask.title}</p>
+      <AskTitle ask={ask} />
       <span className="faint">{isGone ? t.inbox.gone : <Age at={ask.createdAt} />}</span>
     </div>
+  )
+}
+
+/** What to decide on. A task's own page shows its result just below. */
+function Grounds({ ask, task, place }: Pick<Props, 'ask' | 'task' | 'place'>): ReactNode {
+  const isOnResult = ask.kind === 'merge' || ask.kind === 'review'
+  if (!isOnResult || !task?.certificate || place === 'terminal') return <AskText ask={ask} />
+  if (place === 'task') return null
+  return (
+    <>
+      {task.summary && <p className="words">{task.summary}</p>}
+      {task.files.length > 0 && <Files id={task.id} files={task.files} />}
+      <Certificate certificate={task.certificate} />
+    </>
   )
 }
 
 export function AskCard({ ask, task, place, isGone, hasHeading }: Props): ReactNode {
   const { press, reply, close, isOff, error } = useAnswer(ask, isGone)
   const hasChoices = offersChoices(ask)
-  const certificate = place === 'inbox' && ask.kind === 'merge' ? task?.certificate : null
   const opensTerminal = ask.terminal && place !== 'terminal' && !task?.adopted
 
   return (
     <li className="ask" data-row data-gone={isGone || undefined}>
       {hasHeading && <Heading ask={ask} isGone={isGone} />}
-      {certificate && task?.summary ? <p className="words">{task.summary}</p> : <AskText ask={ask} />}
-      {certificate && <Certificate certificate={certificate} />}
+      <Grounds ask={ask} task={task} place={place} />
       {hasChoices && <Choices ask={ask} isOff={isOff} onPress={press} />}
       {ask.default && !hasChoices && <p className="faint">{t.ask.defaultIs(ask.default)}</p>}
       {ask.terminal && <Notice text={task?.adopted ? t.ask.inOwnTerminal : t.ask.inTerminal} />}

@@ -16,7 +16,7 @@ export interface Answering {
 }
 
 /** Each act holds the version that was on screen at the click, whatever comes in during a confirmation. */
-export function useAnswer({ id, version, taskId, kind, choices }: AskView, isGone: boolean): Answering {
+export function useAnswer({ id, version, taskId, kind, source, choices }: AskView, isGone: boolean): Answering {
   const { run, isBusy, error } = useAction(taskId)
   const isUnread = useJustChanged(`${id}:${version}`)
   const isOff = isBusy || isGone || isUnread
@@ -26,7 +26,9 @@ export function useAnswer({ id, version, taskId, kind, choices }: AskView, isGon
   }
 
   async function press({ answer, label, confirm }: AskButton): Promise<boolean> {
-    if (confirm && !(await confirmFirst(confirm, label))) return false
+    const isUnverifiedAccept = kind === 'blocked' && source === 'server' && answer === 'accept'
+    const question = confirm ?? (isUnverifiedAccept ? t.act.confirmAccept : null)
+    if (question && !(await confirmFirst(question, label))) return false
     return reply(answer)
   }
 

@@ -85,7 +85,7 @@ export function useJournal(id: string): UseInfiniteQueryResult<JournalEntryView[
 export function useAdoptable(): UseQueryResult<Api['GET /api/adoptable']['output']['items']> {
   return useQuery({
     queryKey: ['adoptable'],
-    queryFn: async () => (await call('GET /api/adoptable')).items,
+    queryFn: async () => (await call('GET /api/adoptable', { limit: 1000 })).items,
     staleTime: 0,
   })
 }

@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react'
 import { type ReactNode, useId, useRef } from 'react'
 import { useInbox, useTasks } from '../data/queries.ts'
+import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { t } from '../text/en.ts'
 import { Fold } from '../ui/fold.tsx'
 import { ReadState } from '../ui/notes.tsx'
@@ -34,9 +35,12 @@ export function Inbox(): ReactNode {
   const inbox = useInbox()
   const count = useLineCount()
   const region = useRef<HTMLElement>(null)
+  const area = useRef<HTMLDivElement>(null)
   const titleId = useId()
   useLineKeys(region)
   const { lines = [], earlier = [], settled = [] } = inbox.data ?? {}
+  const filled = [earlier.length > 0 && 'earlier', settled.length > 0 && 'settled'].filter((name) => name !== false)
+  const folds = useSteadyRows(area, filled, String)
 
   return (
     <section ref={region} className="inbox" aria-labelledby={titleId}>
@@ -52,21 +56,22 @@ export function Inbox(): ReactNode {
       </header>
       <ReadState of={inbox} />
       {inbox.data && (
-        <div data-steady>
+        <div ref={area} data-steady>
           <Lines
             lines={lines}
             others={earlier}
             empty={count > 0 ? <p className="nothing">{t.inbox.emptyToday}</p> : <AllClear />}
           />
-          {earlier.length > 0 && (
-            <Fold title={t.inbox.earlier} count={earlier.length}>
-              <Lines lines={earlier} others={lines} empty={null} />
-            </Fold>
-          )}
-          {settled.length > 0 && (
-            <Fold title={t.inbox.settled} count={settled.length}>
-              <Settled asks={settled} />
-            </Fold>
+          {folds.map(({ key }) =>
+            key === 'earlier' ? (
+              <Fold key={key} title={t.inbox.earlier} count={earlier.length}>
+                <Lines lines={earlier} others={lines} empty={null} />
+              </Fold>
+            ) : (
+              <Fold key={key} title={t.inbox.settled} count={settled.length}>
+                <Settled asks={settled} />
+              </Fold>
+            ),
           )}
         </div>
       )}

@@ -2,12 +2,14 @@ import { ArrowRight, Check } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import type { AskView, InboxView } from '../../app/api.ts'
-import { AskList } from '../asks/ask-list.tsx'
-import { revealed, wholeCommand } from '../asks/command.ts'
+import { AskCard } from '../asks/ask-card.tsx'
+import { AskTitle } from '../asks/ask-title.tsx'
+import { wholeCommand } from '../asks/command.ts'
 import { KindIcon } from '../asks/kind-icon.tsx'
 import { type AskButton, offersChoices, useAnswer } from '../asks/use-answer.ts'
 import { taskPath } from '../data/api.ts'
 import { useTask } from '../data/queries.ts'
+import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
@@ -19,8 +21,7 @@ export type InboxLine = InboxView['lines'][number]
 
 interface Props {
   line: InboxLine
-  /** Its most urgent ask. */
-  ask: AskView
+  mostUrgent: AskView
   /** What became of a line that only keeps its place. */
   fate: string | null
 }
@@ -36,20 +37,14 @@ function unfoldLabel(ask: AskView): string {
   return ask.reply && ask.buttons.length === 0 ? t.inbox.reply : t.inbox.read
 }
 
-function Need({ ask }: { ask: AskView }): ReactNode {
-  const whole = wholeCommand(ask)
-  if (!whole) return <span className="line-need">{ask.kind === 'permission' ? revealed(ask.title) : ask.title}</span>
-  return (
-    <span className="line-need is-whole">
-      {whole.tool}
-      <code>{whole.command}</code>
-    </span>
-  )
-}
-
-export function Line({ line, ask, fate }: Props): ReactNode {
+export function Line({ line, mostUrgent, fate }: Props): ReactNode {
   const [isOpen, setOpen] = useState(false)
   const toggle = useRef<HTMLButtonElement>(null)
+  const details = useRef<HTMLUListElement>(null)
+  const rows = useSteadyRows(details, line.asks, ({ id }) => id)
+  // Unfolded, the line is the heading of its first ask, so it stays with that one.
+  const ask = rows[0]?.item ?? mostUrgent
+  const shownFate = fate ?? (rows[0]?.isGone ? t.inbox.gone : null)
   const { press, isOff, error } = useAnswer(ask, fate !== null)
   const { data: task } = useTask(isOpen || ask.terminal ? line.taskId : null)
   const direct = directButton(ask)
@@ -63,10 +58,10 @@ export function Line({ line, ask, fate }: Props): ReactNode {
   }
 
   function action(): ReactNode {
-    if (fate) {
+    if (shownFate) {
       return (
         <span className="line-fate">
-          <Check /> {fate}
+          <Check /> {shownFate}
         </span>
       )
     }
@@ -95,14 +90,25 @@ export function Line({ line, ask, fate }: Props): ReactNode {
             {line.asks.length > 1 && <span className="tag">{t.inbox.asks(line.asks.length)}</span>}{' '}
             {ask.typedAt && !isOpen && <span className="line-note">{t.ask.typed(formatTime(ask.typedAt))}</span>}
           </span>{' '}
-          <Need ask={ask} /> <Age at={ask.createdAt} />
+          <AskTitle ask={ask} /> <Age at={ask.createdAt} />
         </button>
         <div className="line-action">{action()}</div>
       </div>
       <Problem error={isOpen ? null : (error ?? ask.problem)} />
       {isOpen && (
         <div className="line-details">
-          <AskList asks={line.asks} task={task} place="inbox" areGone={fate !== null} />
+          <ul ref={details} className="asks">
+            {rows.map(({ key, item, isGone }, index) => (
+              <AskCard
+                key={key}
+                ask={item}
+                task={task}
+                place="inbox"
+                isGone={isGone || fate !== null}
+                hasHeading={index > 0}
+              />
+            ))}
+          </ul>
           {line.taskId && (
             <div className="line-links">
               <Link className="button quiet" href={taskPath(line.taskId)}>

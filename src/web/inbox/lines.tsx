@@ -27,7 +27,9 @@ export function Lines({ lines, others, empty }: Props): ReactNode {
         <ul>
           {rows.map(
             ({ key, item, isGone }) =>
-              item.asks[0] && <Line key={key} line={item} ask={item.asks[0]} fate={isGone ? fateOf(key) : null} />,
+              item.asks[0] && (
+                <Line key={key} line={item} mostUrgent={item.asks[0]} fate={isGone ? fateOf(key) : null} />
+              ),
           )}
         </ul>
       )}

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react'
+import type { ReactNode } from 'react'
 import type { Api } from '../../app/api.ts'
 import { call } from '../data/api.ts'
 import { useAdoptable } from '../data/queries.ts'
@@ -8,15 +8,23 @@ import { Button } from '../ui/button.tsx'
 import { Problem, ReadState } from '../ui/notes.tsx'
 import { Time } from '../ui/time.tsx'
 
-export function Adoption(): ReactNode {
+export type Outcome = Api['POST /api/adopt']['output']
+
+/** The outcome is the caller's to keep: on a first run, this goes away as soon as there is a task. */
+export function Adoption({
+  outcome,
+  onOutcome,
+}: {
+  outcome?: Outcome
+  onOutcome: (outcome: Outcome) => void
+}): ReactNode {
   const adoptable = useAdoptable()
-  const [outcome, setOutcome] = useState<Api['POST /api/adopt']['output'] | null>(null)
   const { run, isBusy, error } = useAction(null)
   const sessions = adoptable.data ?? []
 
   function adopt(files?: string[]): void {
     void run(async () => {
-      setOutcome(await call('POST /api/adopt', { files }))
+      onOutcome(await call('POST /api/adopt', { files }))
       await adoptable.refetch()
     })
   }

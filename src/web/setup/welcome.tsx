@@ -3,6 +3,7 @@ import { useAdoptable } from '../data/queries.ts'
 import { t } from '../text/en.ts'
 import { Adoption } from './adoption.tsx'
 import { AddRepo, RepoList } from './repos.tsx'
+import { openSetup } from './setup-dialog.tsx'
 
 export function Welcome({ hasRepo }: { hasRepo: boolean }): ReactNode {
   const { data: adoptable = [] } = useAdoptable()
@@ -15,7 +16,9 @@ export function Welcome({ hasRepo }: { hasRepo: boolean }): ReactNode {
       {adoptable.length > 0 && (
         <section className="welcome-step">
           <h2>{t.setup.adoptFound(adoptable.length)}</h2>
-          <Adoption />
+          <Adoption
+            onOutcome={(outcome) => outcome.skipped.length > 0 && openSetup({ subject: 'adoption', outcome })}
+          />
         </section>
       )}
       <section className="welcome-step">

@@ -1,3 +1,4 @@
+import { ArrowRightLeft } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
@@ -60,8 +61,13 @@ export function ControlButton({ task: { id, can, control } }: { task: TaskDetail
   const next = control === 'human' ? 'manager' : 'human'
   return (
     <>
-      <Button isOff={isBusy} onClick={() => run(() => call('POST /api/tasks/{id}/control', { id, control: next }))}>
-        {next === 'human' ? t.act.takeControl : t.act.giveControl}
+      <Button
+        tone="quiet"
+        className="control"
+        isOff={isBusy}
+        onClick={() => run(() => call('POST /api/tasks/{id}/control', { id, control: next }))}
+      >
+        <ArrowRightLeft /> {next === 'human' ? t.act.takeControl : t.act.giveControl}
       </Button>
       <Problem error={error} />
     </>

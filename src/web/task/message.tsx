@@ -16,7 +16,7 @@ export function Message({ taskId, message }: { taskId: string; message: MessageV
       <p className="words">{text}</p>
       <div className="message-status">
         <p className={status === 'failed' ? 'is-failed' : undefined}>
-          {t.actor[sender]} · {t.task.status[status]} <Time at={statusAt} />
+          {t.task.sender(t.actor[sender])} · {t.task.status[status]} <Time at={statusAt} />
           {why && ` · ${why}`}
         </p>
         {can.map((verb) => (

@@ -17,7 +17,14 @@ export function TaskPage({ id }: { id: string }): ReactNode {
   const query = useTask(id)
   const task = query.data
   useTitle(task?.title, useLineCount())
-  if (!task) return <ReadState of={query} />
+  if (!task) {
+    return (
+      <div className="page-failed">
+        {query.error && <h1>{t.task.unread}</h1>}
+        <ReadState of={query} />
+      </div>
+    )
+  }
   return (
     <>
       <div className="page-scroll">
@@ -38,7 +45,7 @@ export function TaskPage({ id }: { id: string }): ReactNode {
             {task.notices.map((notice) => (
               <Notice key={notice} text={notice} />
             ))}
-            <AskList asks={task.asks} task={task} place="task" />
+            <AskList task={task} place="task" />
             <Work task={task} />
             <Activity task={task} />
           </div>

@@ -1,15 +1,12 @@
-import { FileDown } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
-import { taskPath } from '../data/api.ts'
 import { t } from '../text/en.ts'
-import { formatBytes } from '../text/format.ts'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { Plan } from '../ui/plan.tsx'
-import { Time } from '../ui/time.tsx'
 import { WebLink } from '../ui/web-link.tsx'
 import { Certificate } from './certificate.tsx'
+import { Files } from './files.tsx'
 import { Prs } from './prs.tsx'
 import { Section } from './section.tsx'
 
@@ -27,26 +24,6 @@ function Steps({ steps }: Pick<TaskDetailView, 'steps'>): ReactNode {
         </li>
       ))}
     </ol>
-  )
-}
-
-function Files({ id, files }: Pick<TaskDetailView, 'id' | 'files'>): ReactNode {
-  return (
-    <ul className="rows">
-      {files.map(({ name, sha256, bytes, at }) => (
-        <li key={name + sha256}>
-          <FileDown />
-          <p className="row-text">
-            <a className="link" href={`/api${taskPath(id)}/files/${sha256}`} download>
-              {name}
-            </a>
-          </p>
-          <span className="faint">
-            {formatBytes(bytes)} · <Time at={at} />
-          </span>
-        </li>
-      ))}
-    </ul>
   )
 }
 

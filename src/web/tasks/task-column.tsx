@@ -8,13 +8,15 @@ import { TaskGroups } from './task-groups.tsx'
 
 const SHELVES = ['active', 'finished'] as const
 
-export function TaskColumn(): ReactNode {
+export function TaskColumn({ isPage }: { isPage: boolean }): ReactNode {
+  const Landmark = isPage ? 'main' : 'aside'
   const [search, setSearch] = useState('')
   const [repo, setRepo] = useState('')
   const { data: repos = [] } = useRepos()
   return (
     <Tabs.Root asChild defaultValue="active">
-      <aside className="column" aria-label={t.tasks.title}>
+      <Landmark id={isPage ? 'page' : undefined} className="column" aria-label={t.tasks.title}>
+        {isPage && <h1 className="wide-only">{t.tasks.title}</h1>}
         <div className="column-bar">
           <Tabs.List className="tabs" aria-label={t.tasks.title}>
             {SHELVES.map((shelf) => (
@@ -47,7 +49,7 @@ export function TaskColumn(): ReactNode {
             <TaskGroups shelf={shelf} search={search.trim()} repo={repo} />
           </Tabs.Content>
         ))}
-      </aside>
+      </Landmark>
     </Tabs.Root>
   )
 }

@@ -49,7 +49,7 @@ export function TerminalPage({ id }: { id: string }): ReactNode {
           {task && <ControlButton task={task} />}
         </div>
         {query.error && <ReadState of={query} />}
-        {task && <AskList asks={task.asks} task={task} place="terminal" />}
+        {task && <AskList task={task} place="terminal" />}
       </header>
       <main className="terminal-main" aria-label={t.terminal.title}>
         <div ref={screen} className="terminal-screen" />

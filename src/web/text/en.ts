@@ -122,7 +122,7 @@ export const t = {
     path: 'Path',
     pathPlaceholder: '/path/to/a/git/checkout',
     repoName: 'Name',
-    repoNamePlaceholder: 'The folder’s',
+    repoNamePlaceholder: 'Optional',
     repos: 'Repositories',
     firstTask: 'Launch your first task',
     firstTaskWhy: 'Describe it below. Its questions, its plan and its result come back here.',
@@ -171,6 +171,7 @@ export const t = {
   },
 
   task: {
+    unread: 'This task cannot be shown',
     asks: 'Asks',
     summary: 'Result',
     milestone: 'Latest milestone',
@@ -199,6 +200,7 @@ export const t = {
     delivered: (count: number): string => `Delivered ${counted(count, 'file')}`,
     message: 'Message to the agent',
     messagePlaceholder: 'Write to the agent…',
+    sender: (name: string): string => `${name} to the agent`,
     send: 'Send',
     lastMessage: (status: string): string => `Your message: ${status}`,
     status: {

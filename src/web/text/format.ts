@@ -46,5 +46,5 @@ export function formatCount(count: number): string {
 }
 
 export function shortHash(hash: string): string {
-  return hash.slice(0, 7)
+  return hash.slice(0, 8)
 }

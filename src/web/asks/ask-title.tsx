@@ -1,0 +1,14 @@
+import type { ReactNode } from 'react'
+import type { AskView } from '../../app/api.ts'
+import { revealed, wholeCommand } from './command.ts'
+
+export function AskTitle({ ask }: { ask: AskView }): ReactNode {
+  const whole = wholeCommand(ask)
+  if (!whole) return <span className="ask-title">{ask.kind === 'permission' ? revealed(ask.title) : ask.title}</span>
+  return (
+    <span className="ask-title is-whole">
+      {whole.tool}
+      <code>{whole.command}</code>
+    </span>
+  )
+}
