@@ -1,6 +1,6 @@
 import { type Actor, SERVER } from '../rules/actor.ts'
 import { absorbTask } from '../rules/tasks/adoption.ts'
-import { dependencyChanged } from '../rules/tasks/dependencies.ts'
+import { awaitedIds, dependencyChanged } from '../rules/tasks/dependencies.ts'
 import { startTask, waitsOnlyForSlot } from '../rules/tasks/launch.ts'
 import type { Task, TaskChange } from '../rules/tasks/task.ts'
 import { isLost, lossChanged } from '../rules/workspace/workspace.ts'
@@ -10,9 +10,11 @@ import type { App } from './app.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
 
 async function tellDependents(transaction: Transaction, ended: Task): Promise<void> {
-  for (const { id, waitingFor } of await queuedTasks(transaction.writing.db)) {
-    if (!waitingFor.some((dependency) => dependency.id === ended.id)) continue
-    await applyToTask(transaction, await taskIn(transaction, id), SERVER, (change) => dependencyChanged(change, ended))
+  for (const queued of await queuedTasks(transaction.writing.db)) {
+    if (awaitedIds(queued, ended).length === 0) continue
+    await applyToTask(transaction, await taskIn(transaction, queued.id), SERVER, (change) =>
+      dependencyChanged(change, ended),
+    )
   }
 }
 

@@ -10,11 +10,11 @@ import { abandonTask } from '../tasks/ending.ts'
 import { retryLaunch } from '../tasks/launch.ts'
 import { acceptTask, requestChanges, tellAgent } from '../tasks/person.ts'
 import { closeSession } from '../tasks/session.ts'
-import type { Task, TaskChange } from '../tasks/task.ts'
+import { isBlocking, type Task, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import type { Ask } from './ask.ts'
-import { forgetDialog } from './dialog-endings.ts'
-import { answerDialog, asksOfDialog, pendingDialogOf } from './dialogs.ts'
+import { forgetDialogIfSettled } from './dialog-endings.ts'
+import { answerDialog, pendingDialogOf } from './dialogs.ts'
 import { askAsSeen, endByClick } from './lifecycle.ts'
 import { offerOf, type Verb } from './offers.ts'
 
@@ -47,13 +47,11 @@ function answerAsMessage(ask: Ask, verb: Verb | null, answer: string): Text {
 
 function handToAgent(change: TaskChange, ask: Ask, verb: Verb | null, answer: string): void {
   const pending = pendingDialogOf(change.unit, ask)
-  const isUnblocking = pending?.dialog.kind === 'question' && !pending.dialog.blocking
-  if (pending && !pending.gone && !isUnblocking) {
+  if (pending && isBlocking(pending)) {
     answerDialog(change, pending, ask, verb ?? answer)
     return
   }
-  if (pending && asksOfDialog(change.unit, pending.dialog.ref).every(({ ending }) => ending))
-    forgetDialog(change, pending)
+  if (pending) forgetDialogIfSettled(change, pending)
   withdrawPointless(change, text('withdrawn_answered_again'), ({ askId }) => askId === ask.id)
   tellAgent(change, answerAsMessage(ask, verb, answer), ask.id)
 }
@@ -84,7 +82,7 @@ export function closeTaskAsk(change: TaskChange, askId: string, version: number)
   if (ask.cause.type === 'pr') closePr(change, ask.cause.pr)
   const pending = pendingDialogOf(change.unit, ask)
   // The dialog's other questions must still be able to reach the agent.
-  if (pending && ask.kind === 'question' && !pending.terminalOnly && pending.answers.length > 1) {
+  if (pending && isBlocking(pending) && !pending.terminalOnly && pending.answers.length > 1) {
     answerDialog(change, pending, ask, '(no answer)')
   }
 }

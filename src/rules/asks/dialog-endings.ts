@@ -1,6 +1,6 @@
 import { record } from '../change.ts'
 import type { DialogOutcome } from '../facts.ts'
-import type { PendingDialog, TaskChange } from '../tasks/task.ts'
+import { isBlocking, type PendingDialog, type TaskChange } from '../tasks/task.ts'
 import { text, verbatim } from '../text/text.ts'
 import { type Ask, isOpen } from './ask.ts'
 import { asksOfDialog } from './dialogs.ts'
@@ -26,6 +26,11 @@ export function forgetDialog({ unit }: TaskChange, pending: PendingDialog): void
   unit.dialogs = unit.dialogs.filter((other) => other !== pending)
   unit.closedDialogs = [...unit.closedDialogs, pending.dialog.ref].slice(-CLOSED_DIALOGS_REMEMBERED)
   for (const ask of asksOfDialog(unit, pending.dialog.ref)) if (ask.held === 'provisional') ask.held = null
+}
+
+/** For a dialog that the agent does not wait on, and so will never report as closed. */
+export function forgetDialogIfSettled(change: TaskChange, pending: PendingDialog): void {
+  if (!asksOfDialog(change.unit, pending.dialog.ref).some(isOpen)) forgetDialog(change, pending)
 }
 
 export function dialogClosed(change: TaskChange, ref: string, outcome: DialogOutcome): void {
@@ -54,10 +59,11 @@ export function dialogClosed(change: TaskChange, ref: string, outcome: DialogOut
 }
 
 /** A granted command may run for an hour before its result says who granted it. The ask must not wait for that. */
-export function dialogsGone(change: TaskChange, at: number): void {
+export function dialogsGone(change: TaskChange, at: number, refs?: string[]): void {
   for (const pending of change.unit.dialogs) {
     const { dialog } = pending
-    if (pending.gone || pending.openedAt >= at || (dialog.kind === 'question' && !dialog.blocking)) continue
+    const isMeant = refs ? refs.includes(dialog.ref) : pending.openedAt < at
+    if (!isBlocking(pending) || !isMeant) continue
     Object.assign(pending, { gone: true, askAt: null })
     const closed = closeByFact(change, asksOfDialog(change.unit, dialog.ref), {
       rule: 'dialog_ended',
@@ -72,7 +78,8 @@ export function dialogsGone(change: TaskChange, at: number): void {
 export function abandonDialogs(change: TaskChange): void {
   for (const pending of change.unit.dialogs) {
     const untaken = asksOfDialog(change.unit, pending.dialog.ref).filter(({ held }) => held === 'provisional')
-    if (!pending.gone) for (const ask of untaken) putBack(change, ask, text('problem_session_closed_first'))
+    if (!pending.gone && !change.unit.ending)
+      for (const ask of untaken) putBack(change, ask, text('problem_session_closed_first'))
     forgetDialog(change, pending)
   }
 }

@@ -2,7 +2,7 @@ import { record } from '../change.ts'
 import type { Dialog } from '../facts.ts'
 import { isPersonAtTerminal } from '../tasks/control.ts'
 import { reopenTask, wasDone } from '../tasks/reopening.ts'
-import type { DialogReply, PendingDialog, Task, TaskChange } from '../tasks/task.ts'
+import { type DialogReply, isAbandoned, type PendingDialog, type Task, type TaskChange } from '../tasks/task.ts'
 import { headline, text, verbatim } from '../text/text.ts'
 import type { Ask } from './ask.ts'
 import { putBack, raiseAsk } from './lifecycle.ts'
@@ -15,7 +15,7 @@ export function asksOfDialog(task: Task, ref: string): Ask[] {
   return task.asks.filter(({ cause }) => cause.type === 'dialog' && cause.dialog === ref)
 }
 
-export function dialogOpened(change: TaskChange, dialog: Dialog, at: number): void {
+export function dialogOpened(change: TaskChange, dialog: Dialog, at: number, terminalOnly = false): void {
   const task = change.unit
   if (task.session.phase === 'closed' || task.closedDialogs.includes(dialog.ref)) return
   const known = task.dialogs.find((pending) => pending.dialog.ref === dialog.ref)
@@ -24,6 +24,7 @@ export function dialogOpened(change: TaskChange, dialog: Dialog, at: number): vo
     record(change, text('journal_plan'), verbatim(dialog.plan))
   }
   if (known) {
+    known.terminalOnly ||= terminalOnly
     // One sensor may see a plan's dialog without its text.
     if (dialog.kind !== 'plan' || !dialog.plan || known.reply || known.gone) return
     known.dialog = dialog
@@ -39,7 +40,7 @@ export function dialogOpened(change: TaskChange, dialog: Dialog, at: number): vo
     reply: null,
     repliedAt: null,
     gone: false,
-    terminalOnly: task.readOnly,
+    terminalOnly: terminalOnly || task.readOnly,
   })
 }
 
@@ -52,7 +53,7 @@ function planHeadline(plan: string): string {
 export function raiseDialogAsks(change: TaskChange, pending: PendingDialog): void {
   const { dialog } = pending
   pending.askAt = null
-  if (change.unit.ending?.kind === 'abandoned') return
+  if (isAbandoned(change.unit)) return
   if (wasDone(change.unit) && dialog.kind !== 'permission') reopenTask(change, text('reopened_by_question'))
   const base = (index: number): Pick<Ask, 'kind' | 'ref' | 'cause' | 'source'> => ({
     kind: dialog.kind,
@@ -100,6 +101,7 @@ export function answerDialog(change: TaskChange, pending: PendingDialog, ask: As
 export function replyHadNoEffect(change: TaskChange, pending: PendingDialog): void {
   Object.assign(pending, { reply: null, repliedAt: null, terminalOnly: true, answers: pending.answers.map(() => null) })
   for (const ask of asksOfDialog(change.unit, pending.dialog.ref)) {
-    if (ask.held === 'provisional') putBack(change, ask, text('problem_answer_in_terminal'))
+    if (ask.held === 'provisional' && !isAbandoned(change.unit))
+      putBack(change, ask, text('problem_answer_in_terminal'))
   }
 }

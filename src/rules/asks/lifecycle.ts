@@ -1,5 +1,5 @@
 import { SERVER } from '../actor.ts'
-import { actingAs, type Change, record } from '../change.ts'
+import { actingAs, type Change, record, type Unit } from '../change.ts'
 import { Refusal } from '../refusal.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { type Ask, type AskCause, type AskEnding, type ClosingRule, isOpen } from './ask.ts'
@@ -97,6 +97,11 @@ export function putBack(change: Change, ask: Ask, problem: Text | null = null): 
   record(change, text('journal_ask_reopened', { title: ask.title }), problem)
 }
 
+/** The questions that closed with the session will not come back with the next one. */
+export function forgetHeldQuestions({ asks }: Unit): void {
+  for (const ask of asks) if (ask.held === 'until_resume') ask.held = null
+}
+
 function findAsk(change: Change, id: string): Ask {
   const ask = change.unit.asks.find((candidate) => candidate.id === id)
   if (!ask) throw new Refusal('missing', 'ask_not_found', { id })
@@ -115,15 +120,19 @@ export function askAsSeen(change: Change, id: string, version: number): Ask {
   return ask
 }
 
-export function canReopen({ ending, held }: Ask, now: number, reopenForMs: number): boolean {
-  if (!ending || held === 'provisional' || now - ending.at > reopenForMs) return false
+export function canReopen({ ending }: Ask, now: number, reopenForMs: number): boolean {
+  if (!ending || now - ending.at > reopenForMs) return false
   return ending.channel !== 'card' || ending.answer === null
 }
 
 /** Returns the rule whose closing was undone, if one was. */
 export function reopenAsk(change: Change, id: string, version: number): ClosingRule | null {
   const ask = findAsk(change, id)
-  if (isOpen(ask) || openTwin(change, ask)) throw new Refusal('conflict', 'ask_still_open')
+  // A successor whose answer is provisional may yet come back.
+  const hasSuccessor = change.unit.asks.some(
+    (other) => other !== ask && other.kind === ask.kind && other.ref === ask.ref && other.held === 'provisional',
+  )
+  if (hasSuccessor || openTwin(change, ask)) throw new Refusal('conflict', 'ask_still_open')
   if (ask.version !== version) throw new Refusal('conflict', 'ask_stale')
   if (!canReopen(ask, change.now, change.policy.reopenForMs)) throw new Refusal('conflict', 'ask_not_reopenable')
   const closedBy = ask.ending?.closedBy

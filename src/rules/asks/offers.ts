@@ -42,15 +42,15 @@ export function offerOf(ask: Ask, task: Task | null): Offer {
     case 'pr':
       return task.prs.some(({ id, state }) => id === cause.pr && state === 'open') ? offer(['merge']) : CLOSE_ONLY
     case 'review':
-      return task.ending ? CLOSE_ONLY : offer(['accept', 'abandon'], 'request_changes')
+      return task.ending ? CLOSE_ONLY : offer(['accept', 'abandon'], task.finish ? 'request_changes' : null)
     case 'dependency':
       return task.session.phase === 'queued' ? offer(['start', 'abandon']) : CLOSE_ONLY
     case 'launch':
-      return canResume(task) && !task.ending ? offer(['retry', 'abandon']) : CLOSE_ONLY
+      return canResume(task) ? offer(task.ending ? ['retry'] : ['retry', 'abandon']) : CLOSE_ONLY
     case 'startup':
       return task.session.phase === 'starting' ? { ...IN_TERMINAL, verbs: ['retry'] } : CLOSE_ONLY
     case 'api_failure':
-      return offer(['retry'], 'tell')
+      return offer(task.ending ? [] : ['retry'], 'tell')
     case 'refusals':
       return task.ending ? CLOSE_ONLY : offer(['retry', 'accept', 'abandon'], 'tell')
     case 'budget':

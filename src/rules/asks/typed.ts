@@ -1,18 +1,20 @@
 import { record } from '../change.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import { personSpoke } from '../tasks/reopening.ts'
-import type { TaskChange } from '../tasks/task.ts'
+import { isBlocking, type Task, type TaskChange } from '../tasks/task.ts'
 import { text, verbatim } from '../text/text.ts'
 import type { Ask } from './ask.ts'
 import { namedChoice } from './choices/index.ts'
-import { forgetDialog } from './dialog-endings.ts'
-import { asksOfDialog, pendingDialogOf } from './dialogs.ts'
+import { forgetDialogIfSettled } from './dialog-endings.ts'
+import { pendingDialogOf } from './dialogs.ts'
 import { endAsk, openAsks } from './lifecycle.ts'
 
 const QUOTED_CHARACTERS = 4000
 
-function isQuestion({ kind, source }: Ask): boolean {
-  return kind === 'question' || (kind === 'blocked' && source === 'agent')
+function takesTypedAnswer(task: Task, ask: Ask): boolean {
+  const pending = pendingDialogOf(task, ask)
+  if (pending && isBlocking(pending)) return false
+  return ask.kind === 'question' || (ask.kind === 'blocked' && ask.source === 'agent')
 }
 
 function closeWithChoice(change: TaskChange, ask: Ask, answer: string, at: number, words: string): void {
@@ -26,8 +28,7 @@ function closeWithChoice(change: TaskChange, ask: Ask, answer: string, at: numbe
     closedBy,
   })
   const pending = pendingDialogOf(change.unit, ask)
-  if (pending && asksOfDialog(change.unit, pending.dialog.ref).every(({ ending }) => ending))
-    forgetDialog(change, pending)
+  if (pending) forgetDialogIfSettled(change, pending)
 }
 
 /** What a person typed to the agent closes a question only if it names one choice of one question. */
@@ -39,7 +40,7 @@ export function personTyped(change: TaskChange, at: number, words: string): void
   const stepIn = text('withdrawn_person_stepped_in')
   withdrawPointless(change, stepIn, ({ purpose, createdAt }) => purpose === 'nudge' && createdAt <= at)
 
-  const questions = openAsks(change).filter((ask) => isQuestion(ask) && ask.askedAt < at)
+  const questions = openAsks(change).filter((ask) => takesTypedAnswer(task, ask) && ask.askedAt < at)
   const matches = questions.flatMap((ask) => {
     const answer = ask.choices[namedChoice(words, ask.choices) ?? -1]
     return answer === undefined ? [] : [{ ask, answer }]

@@ -1,6 +1,6 @@
 import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
-import { queueMessage, tellFromVigie } from '../messages/queue.ts'
+import { queueMessage, tellFromVigie, withdrawPointless } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
 import { offerPr, refreshMergeAsks } from '../prs/merge-ask.ts'
 import { isUnmerged, shortHash } from '../prs/pr.ts'
@@ -95,8 +95,13 @@ export function headRead(change: TaskChange, head: string, isMerged: boolean): v
     return
   }
   if (!task.certificate?.verified && !wasDone(task)) return
-  const why = text('voided_by_commit', { commit: shortHash(head) })
-  Object.assign(task, { certificate: null, accepted: null, revisit: null })
+  voidCertificate(change, head)
+}
+
+export function voidCertificate(change: TaskChange, laterCommit: string): void {
+  const why = text('voided_by_commit', { commit: shortHash(laterCommit) })
+  Object.assign(change.unit, { certificate: null, accepted: null, revisit: null })
+  withdrawPointless(change, text('withdrawn_certificate_void'), ({ purpose }) => purpose === 'verdict')
   record(change, text('journal_voided'), why)
   causeGone(change, 'review', why)
   refreshMergeAsks(change)

@@ -1,9 +1,19 @@
 import type { Policy } from '../policy.ts'
 import { isOverBudget } from '../tasks/budget.ts'
 import { isDialogOnScreen, type Task, type TaskChange } from '../tasks/task.ts'
-import { type Text, text } from '../text/text.ts'
+import { type Text, type TextCode, text } from '../text/text.ts'
 import { isUnsettled, type Message } from './message.ts'
 import { setStatus } from './queue.ts'
+
+/** Reasons that cannot hold for the message that is free to go. */
+const NOT_FROM_A_TRY: TextCode[] = [
+  'waits_session_closed',
+  'waits_session_start',
+  'waits_budget',
+  'waits_behind_another',
+  'waits_proof',
+  'waits_in_agent_queue',
+]
 
 function isHeldByBudget(task: Task, message: Message, policy: Policy): boolean {
   return message.sender.kind !== 'person' && isOverBudget(task, policy)
@@ -41,6 +51,21 @@ export function completeSend(change: TaskChange, id: string): void {
   if (message?.send?.stage !== 'begun') return
   if (change.unit.traits.transcript) message.send = { startedAt: change.now, stage: 'complete' }
   else setStatus(change, message, 'sent', null)
+}
+
+/** The message is in the command line. It counts as having left only once that command has run. */
+export function carryWithLaunch(change: TaskChange, id: string): void {
+  const message = waiting(change.unit).find((candidate) => candidate.id === id)
+  if (message) Object.assign(message, { send: { startedAt: change.now, stage: 'complete' }, why: text('waits_proof') })
+}
+
+/** The time for proof runs from here: a start-up dialog may have held the prompt for hours. */
+export function launchTookMessages(change: TaskChange): void {
+  for (const message of waiting(change.unit)) {
+    if (!message.send) continue
+    message.send.startedAt = change.now
+    if (!change.unit.traits.transcript) setStatus(change, message, 'sent', null)
+  }
 }
 
 export function failSend(change: TaskChange, id: string, why: Text): void {
@@ -120,8 +145,11 @@ export function explainWaiting(change: TaskChange): void {
   const task = change.unit
   const next = nextToSend(task, change.policy)
   for (const message of waiting(task)) {
-    if (message === next || message.send || !message.wakes) continue
-    const ownReason = isHeldByBudget(task, message, change.policy) ? 'waits_budget' : 'waits_its_turn'
-    message.why = whyAllWait(task) ?? text(ownReason)
+    if (message.send) continue
+    if (!message.wakes) message.why = text('waits_next_turn')
+    else if (message !== next) {
+      const ownReason = isHeldByBudget(task, message, change.policy) ? 'waits_budget' : 'waits_behind_another'
+      message.why = whyAllWait(task) ?? text(ownReason)
+    } else if (message.why && NOT_FROM_A_TRY.includes(message.why.code)) message.why = text('waits_its_turn')
   }
 }

@@ -1,7 +1,8 @@
 import { SERVER } from '../actor.ts'
 import { actingAs, record } from '../change.ts'
 import { Refusal } from '../refusal.ts'
-import type { TaskChange } from '../tasks/task.ts'
+import { personSpoke } from '../tasks/reopening.ts'
+import { isAbandoned, type TaskChange } from '../tasks/task.ts'
 import { type Text, text } from '../text/text.ts'
 import type { Message } from './message.ts'
 
@@ -57,11 +58,14 @@ export function withdrawMessage(change: TaskChange, id: string): void {
   const message = findMessage(change, id)
   if (message.status === 'waiting' && message.send) throw new Refusal('conflict', 'message_on_its_way')
   setStatus(change, message, 'withdrawn', text('withdrawn_by_person'))
+  if (change.unit.revisit && message.wakes) change.unit.revisit.withdrawn = true
 }
 
 export function retryMessage(change: TaskChange, id: string): void {
   const message = findMessage(change, id)
   if (message.status !== 'failed') throw new Refusal('conflict', 'message_not_failed')
+  if (isAbandoned(change.unit)) throw new Refusal('conflict', 'task_abandoned')
+  if (message.wakes) personSpoke(change, change.now)
   message.send = null
   setStatus(change, message, 'waiting', text('waits_its_turn'))
 }

@@ -33,7 +33,7 @@ export function offerPr(change: TaskChange, { commit }: Certificate): void {
   const task = change.unit
   const { branch, base } = task.workplace
   if (!commit || !branch || !base) return
-  const existing = task.prs.find(isUnmerged)
+  const existing = task.prs.find((pr) => isUnmerged(pr) && pr.branch === branch)
   if (existing) Object.assign(existing, { state: 'open', head: commit, checkedAt: change.now })
   else {
     const times = { openedAt: change.now, checkedAt: change.now, settledAt: null }

@@ -1,6 +1,6 @@
 import type { Ask } from '../asks/ask.ts'
 import { type ClosingFact, closeByFact, putBack } from '../asks/lifecycle.ts'
-import { raiseReviewAsk } from '../certificates/certification.ts'
+import { raiseReviewAsk, voidCertificate } from '../certificates/certification.ts'
 import { record } from '../change.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
@@ -33,6 +33,7 @@ function prMerged(change: TaskChange, pr: Pr, commit: string): void {
   endMergeAsk(change, pr, { rule: 'pr_merged', why: text('ended_pr_merged'), evidence: why })
   // Commits made after the merged head are still to be judged.
   if (task.accepted || (task.finish && task.head === pr.head)) acceptResult(change, why)
+  else if (task.certificate?.verified && !task.prs.some(isUnmerged)) voidCertificate(change, task.head ?? pr.head)
   if (wasAsked)
     tellFromVigie(change, {
       purpose: 'notice',

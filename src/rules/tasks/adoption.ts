@@ -1,5 +1,5 @@
 import { isOpen } from '../asks/ask.ts'
-import { closeByFact, openTwin } from '../asks/lifecycle.ts'
+import { closeByFact, forgetHeldQuestions, openTwin } from '../asks/lifecycle.ts'
 import { beginChange, type Circumstances, record } from '../change.ts'
 import type { AgentFact } from '../facts.ts'
 import { text, verbatim } from '../text/text.ts'
@@ -27,6 +27,7 @@ export function adoptedSessionBack(change: TaskChange): void {
   const { session, readOnly } = change.unit
   if (!readOnly || session.phase !== 'closed') return
   Object.assign(session, { phase: 'running', since: change.now, run: session.run + 1, closing: null })
+  forgetHeldQuestions(change.unit)
   record(change, text('journal_session_started'))
 }
 
@@ -42,6 +43,7 @@ export function absorbTask(change: TaskChange, other: Task): void {
   task.messages.push(...other.messages.map((message) => ({ ...message, send: null })))
   task.dialogs.push(...other.dialogs.filter(({ dialog }) => !task.dialogs.some((own) => own.dialog.ref === dialog.ref)))
   task.prs.push(...other.prs)
+  if (other.prs.some(({ merging }) => merging)) change.effects.add('merge')
   task.files.push(...other.files)
   task.tokens += other.tokens
   const { path, branch } = other.workplace

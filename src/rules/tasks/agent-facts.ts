@@ -8,7 +8,6 @@ import type { AgentFact, SideFile } from '../facts.ts'
 import { messageArrived, messageQueued } from '../messages/delivery.ts'
 import { text, verbatim } from '../text/text.ts'
 import { apiFailed, apiRecovered } from './api-failure.ts'
-import { countTokens } from './budget.ts'
 import { exitReported } from './exit.ts'
 import { sessionReady } from './launch.ts'
 import { activeAt, type Task, type TaskChange } from './task.ts'
@@ -87,13 +86,11 @@ export function applyFact(change: TaskChange, fact: AgentFact): void {
     case 'message_arrived':
       return messageArrived(change, fact.id, fact.at)
     case 'dialog_opened':
-      return dialogOpened(actingAs(change, AGENT), fact.dialog, fact.at)
+      return dialogOpened(actingAs(change, AGENT), fact.dialog, fact.at, fact.terminalOnly)
     case 'dialog_closed':
       return dialogClosed(byPerson, fact.ref, fact.outcome)
     case 'dialogs_gone':
-      return dialogsGone(change, fact.at)
-    case 'tokens':
-      return countTokens(change, fact.count)
+      return dialogsGone(change, fact.at, fact.refs)
     case 'api_failure':
       return apiFailed(change, fact)
     case 'line_skipped':
@@ -106,8 +103,12 @@ export function applyFact(change: TaskChange, fact: AgentFact): void {
 }
 
 /** Facts that are only kept. */
-function note(task: Task, fact: Extract<AgentFact, { type: 'typing' | 'steps' | 'mode' | 'background' }>): void {
+function note(
+  task: Task,
+  fact: Extract<AgentFact, { type: 'typing' | 'tokens' | 'steps' | 'mode' | 'background' }>,
+): void {
   if (fact.type === 'typing') task.typedAt = Math.max(task.typedAt ?? 0, fact.at)
+  else if (fact.type === 'tokens') task.tokens += fact.count
   else if (fact.type === 'steps') task.steps = fact.steps
   else if (fact.type === 'mode') task.mode.current = fact.mode
   else task.background = fact.commands

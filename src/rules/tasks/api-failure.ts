@@ -2,14 +2,15 @@ import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import type { AgentFact } from '../facts.ts'
 import { tellFromVigie, withdrawPointless } from '../messages/queue.ts'
+import type { Policy } from '../policy.ts'
 import { headline, text, verbatim } from '../text/text.ts'
-import type { TaskChange } from './task.ts'
+import type { Task, TaskChange } from './task.ts'
 
 export function apiFailed(change: TaskChange, failure: Extract<AgentFact, { type: 'api_failure' }>): void {
   const task = change.unit
   if (task.session.phase === 'closed' || task.ending) return
   const { at, message, resetsAt } = failure
-  const mayResume = change.policy.resumeAtReset && !task.resumedAtReset && !task.readOnly
+  const mayResume = !task.resumedAtReset && !task.readOnly
   task.apiFailure = { at, resumeAt: mayResume ? resetsAt : null }
   const params = { message: headline(message), resetsAt: resetsAt ?? 0 }
   raiseAsk(change, {
@@ -33,6 +34,10 @@ export function apiRecovered(change: TaskChange, at: number): void {
 export function tryAgainAfterFailure(change: TaskChange): void {
   if (change.unit.apiFailure) change.unit.apiFailure.resumeAt = null
   tellFromVigie(change, { purpose: 'nudge', body: text('tell_try_again') })
+}
+
+export function resumeAtResetDueAt({ apiFailure, session }: Task, policy: Policy): number | null {
+  return policy.resumeAtReset && !session.stopping ? (apiFailure?.resumeAt ?? null) : null
 }
 
 export function resumeAtReset(change: TaskChange): void {

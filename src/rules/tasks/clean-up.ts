@@ -9,11 +9,13 @@ export function cleanUpDueAt(task: Task, policy: Policy): number | null {
   if (!task.ending || task.cleanedUp || task.readOnly) return null
   // Only a person stops an abandoned task's session.
   if (hasProcess(task) && (task.ending.kind === 'abandoned' || task.session.stopping)) return null
-  return task.ending.at + policy.cleanUpAfterMs
+  // A session resumed after the end has its own day.
+  const resumedAt = task.session.phase === 'closed' ? 0 : task.session.since
+  return Math.max(task.ending.at, resumedAt) + policy.cleanUpAfterMs
 }
 
 export function cleanUp(change: TaskChange): void {
-  if (hasProcess(change.unit)) {
+  if (change.unit.session.phase !== 'closed') {
     stopSession(change)
     return
   }

@@ -41,7 +41,13 @@ export function controlAskDueAt(change: TaskChange): number | null {
   const task = change.unit
   const isLeftWaiting = task.session.phase === 'running' && !task.turn.open && !task.finish && !task.ending
   if (task.control !== 'human' || task.readOnly || !isLeftWaiting || openAsks(change).length > 0) return null
-  return task.controlAskedFor === activeAt(task) ? null : activeAt(task) + change.policy.controlAskAfterMs
+  if (task.controlAskedFor === activeAt(task)) return null
+  return Math.max(activeAt(task), task.session.since, task.attendedAt) + change.policy.controlAskAfterMs
+}
+
+/** An ask that has just ended is still in the unit, and will not be at the next change. */
+export function noteEndedAsks({ unit: task }: TaskChange): void {
+  for (const { ending } of task.asks) if (ending) task.attendedAt = Math.max(task.attendedAt, ending.at)
 }
 
 export function raiseControlAsk(change: TaskChange): void {

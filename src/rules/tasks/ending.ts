@@ -1,4 +1,4 @@
-import { causeGone, closeByFact, openAsks } from '../asks/lifecycle.ts'
+import { causeGone, closeByFact, forgetHeldQuestions, openAsks } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import { isUnmerged } from '../prs/pr.ts'
@@ -11,15 +11,25 @@ export function requireNotEnded({ unit }: TaskChange): void {
   if (unit.ending) throw new Refusal('conflict', unit.ending.kind === 'done' ? 'task_done' : 'task_abandoned')
 }
 
+function whyEnded({ kind }: Ending): Text {
+  return text(kind === 'done' ? 'ended_task_done' : 'ended_task_abandoned')
+}
+
+/** Also for a message that was on its way at the end, and has since come back untaken. */
+export function withdrawAfterEnding(change: TaskChange): void {
+  const { ending } = change.unit
+  if (ending) withdrawPointless(change, whyEnded(ending), ({ wakes }) => wakes || ending.kind === 'abandoned')
+}
+
 function endTask(change: TaskChange, ending: Ending): void {
   const task = change.unit
   Object.assign(task, { ending, revisit: null, certifying: false, cleanedUp: false, waitingFor: [], apiFailure: null })
-  const why = text(ending.kind === 'done' ? 'ended_task_done' : 'ended_task_abandoned')
+  task.budgetAskedFor = null
+  const why = whyEnded(ending)
   record(change, text(ending.kind === 'done' ? 'journal_done' : 'journal_abandoned'), ending.why)
   const closing = openAsks(change).filter(({ kind }) => kind !== 'deploy')
   closeByFact(change, closing, { rule: 'task_ended', fact: String(ending.at), why, evidence: ending.why })
-  for (const ask of task.asks) if (ask.held === 'until_resume') ask.held = null
-  withdrawPointless(change, why, ({ wakes }) => wakes || ending.kind === 'abandoned')
+  forgetHeldQuestions(task)
   if (!hasProcess(task)) closeSession(change, { why, lost: false })
   if (task.session.closing) task.session.closing.lost = false
 }
@@ -35,6 +45,7 @@ export function abandonTask(change: TaskChange): void {
 export function acceptResult(change: TaskChange, why: Text): void {
   change.unit.accepted = { at: change.now, why }
   causeGone(change, 'review', why)
+  causeGone(change, 'refusals', why)
 }
 
 /** An accepted task is done once no PR and no deployment is left to settle. */

@@ -1,7 +1,7 @@
 import { byUrgency, isOpen } from '../asks/ask.ts'
 import type { Policy } from '../policy.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
-import { activeAt, type Label, type Task } from './task.ts'
+import { activeAt, isBlocking, type Label, type Task } from './task.ts'
 
 /** When a working task turns idle if nothing more happens; null while only a fact can end the work. */
 export function worksUntil(task: Task, policy: Policy): number | null {
@@ -12,6 +12,7 @@ export function worksUntil(task: Task, policy: Policy): number | null {
 }
 
 function whatItDoes(task: Task): Text {
+  if (task.dialogs.some((pending) => isBlocking(pending) && !pending.reply)) return text('why_dialog_open')
   const step = task.steps.find(({ status }) => status === 'active')
   if (step) return verbatim(step.text)
   if (task.milestone) return verbatim(task.milestone.text)
@@ -36,5 +37,6 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   if (session.phase === 'preparing') return ['working', text('why_preparing')]
   if (session.phase === 'starting') return ['working', text('why_starting')]
   if (now < (worksUntil(task, policy) ?? Infinity)) return ['working', whatItDoes(task)]
+  if (task.revisit) return ['idle', text('why_revisited')]
   return ['idle', text(task.finish ? 'why_finished_idle' : 'why_idle')]
 }

@@ -1,12 +1,12 @@
 import { isOpen } from '../asks/ask.ts'
 import { causeGone, openTwin, putBack, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
-import { beginSend, completeSend } from '../messages/delivery.ts'
+import { carryWithLaunch, launchTookMessages } from '../messages/delivery.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { closeSession } from './session.ts'
-import { hasProcess, type Session, type Task, type TaskChange, type Workplace } from './task.ts'
+import { hasProcess, isAbandoned, type Session, type Task, type TaskChange, type Workplace } from './task.ts'
 
 function enter(change: TaskChange, phase: Session['phase']): void {
   Object.assign(change.unit.session, { phase, since: change.now })
@@ -16,7 +16,8 @@ function prepare(change: TaskChange): void {
   const task = change.unit
   const fresh = { pid: null, absentSince: null, lookAt: null, stopping: false, stalled: false, closing: null }
   task.session = { ...fresh, phase: 'preparing', since: change.now, run: task.session.run + 1 }
-  task.cleanedUp = false
+  Object.assign(task, { cleanedUp: false, budgetAskedFor: null })
+  task.mode.approvedInTerminal = false
   causeGone(change, 'launch', text('ended_launched_again'))
   change.effects.add('launch')
 }
@@ -63,7 +64,7 @@ export function resumeTask(change: TaskChange): void {
     else putBack(change, ask)
   }
   const hasReasonToWake = task.messages.some(({ status, wakes }) => status === 'waiting' && wakes)
-  if (wasMidTurn && !task.finish && !hasReasonToWake && !task.asks.some(isOpen)) {
+  if (wasMidTurn && !task.finish && !task.ending && !hasReasonToWake && !task.asks.some(isOpen)) {
     tellFromVigie(change, { purpose: 'nudge', body: text('tell_resumed') })
   }
 }
@@ -89,7 +90,7 @@ export function workplaceReady(change: TaskChange, found: Partial<Workplace>): v
 export function processStarting(change: TaskChange, run: number, carriedMessage: string | null): boolean {
   if (!isLaunching(change.unit, run)) return false
   enter(change, 'starting')
-  if (carriedMessage && beginSend(change, carriedMessage)) completeSend(change, carriedMessage)
+  if (carriedMessage) carryWithLaunch(change, carriedMessage)
   change.effects.add('watch_start')
   return true
 }
@@ -97,6 +98,7 @@ export function processStarting(change: TaskChange, run: number, carriedMessage:
 export function launchFailed(change: TaskChange, run: number, why: Text, output: string | null): void {
   if (!isLaunching(change.unit, run)) return
   closeSession(change, { why: text('closed_launch_failed'), lost: false })
+  if (isAbandoned(change.unit)) return
   raiseAsk(change, {
     kind: 'blocked',
     ref: 'launch',
@@ -114,6 +116,7 @@ export function retryLaunch(change: TaskChange): void {
 export function startStalled(change: TaskChange, title: Text, screen: string | null): void {
   if (change.unit.session.phase !== 'starting') return
   change.unit.session.stalled = true
+  if (isAbandoned(change.unit)) return
   const details = screen === null ? null : verbatim(screen)
   raiseAsk(change, { kind: 'blocked', ref: 'startup', cause: { type: 'startup' }, title, text: details })
 }
@@ -124,6 +127,5 @@ export function sessionReady(change: TaskChange): void {
   enter(change, 'running')
   record(change, text('journal_session_started'))
   causeGone(change, 'startup', text('ended_session_started'))
-  // The time for proof runs from here: a start-up dialog may have held the prompt for hours.
-  for (const { send } of task.messages) if (send) send.startedAt = change.now
+  launchTookMessages(change)
 }

@@ -31,6 +31,8 @@ export function acceptTask(change: TaskChange): void {
   if (change.unit.ending?.kind === 'done') return
   requireNotEnded(change)
   change.unit.revisit = null
+  // The branch is not watched without a certificate, so its last known head may be far behind.
+  if (!change.unit.certificate?.verified) change.unit.head = null
   record(change, text('journal_accepted'))
   acceptResult(change, text(change.unit.certificate?.verified ? 'why_accepted' : 'why_accepted_unverified'))
   readyPrs(change)

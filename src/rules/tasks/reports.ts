@@ -1,5 +1,6 @@
 import type { Ask } from '../asks/ask.ts'
-import { closeByFact, openAsks, raiseAsk } from '../asks/lifecycle.ts'
+import { forgetDialog } from '../asks/dialog-endings.ts'
+import { closeByFact, forgetHeldQuestions, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { beginCertification, raiseReviewAsk } from '../certificates/certification.ts'
 import { record } from '../change.ts'
 import type { Step } from '../facts.ts'
@@ -35,7 +36,8 @@ function agentMovedOn(change: TaskChange, evidence: Text): void {
     why,
     evidence,
   })
-  task.dialogs = task.dialogs.filter((pending) => !unblockingDialogs.includes(pending))
+  for (const pending of unblockingDialogs) forgetDialog(change, pending)
+  forgetHeldQuestions(task)
   task.resumedAtReset = false
 }
 
@@ -123,9 +125,11 @@ export function reportFinish(change: TaskChange, summary: string): boolean {
   if (task.certificate?.verified || wasDone(task)) {
     // A commit that nobody has seen yet may be about to void the certificate.
     change.effects.add('read_branch')
+    task.finish ??= { summary, at: change.now }
     return false
   }
   task.finish = { summary, at: change.now }
+  if (task.session.closing) task.session.closing.lost = false
   record(change, entry)
   withdrawPointless(change, text('withdrawn_finished_again'), ({ sender }) => sender.kind === 'server')
   beginCertification(change)
@@ -135,5 +139,7 @@ export function reportFinish(change: TaskChange, summary: string): boolean {
 /** The agent was told that its report was kept, so it has to hear that it was then refused. */
 export function spooledReportRefused(change: TaskChange, why: Text): void {
   record(change, text('journal_report_dropped'), why)
-  if (!change.unit.ending) tellFromVigie(change, { purpose: 'notice', body: text('tell_report_refused', { why }) })
+  // The main agent did not make a sub-agent's report, and would take the refusal for its own.
+  if (change.unit.ending || why.code === 'report_from_subagent') return
+  tellFromVigie(change, { purpose: 'notice', body: text('tell_report_refused', { why }) })
 }

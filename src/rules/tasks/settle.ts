@@ -4,11 +4,11 @@ import { beginCertification, recertifyAt } from '../certificates/certification.t
 import { actingAs } from '../change.ts'
 import { explainWaiting, nextProofDueAt, nextToSend, notesToLeave } from '../messages/delivery.ts'
 import { text } from '../text/text.ts'
-import { resumeAtReset } from './api-failure.ts'
-import { closeSpentBudgetAsk } from './budget.ts'
+import { resumeAtReset, resumeAtResetDueAt } from './api-failure.ts'
+import { followBudget } from './budget.ts'
 import { cleanUp, cleanUpDueAt } from './clean-up.ts'
-import { controlAskDueAt, raiseControlAsk, standingBackUntil } from './control.ts'
-import { backToDone, endIfDone } from './ending.ts'
+import { controlAskDueAt, noteEndedAsks, raiseControlAsk, standingBackUntil } from './control.ts'
+import { backToDone, endIfDone, withdrawAfterEnding } from './ending.ts'
 import { labelOf, worksUntil } from './label.ts'
 import { startStalled } from './launch.ts'
 import { backToDoneAt } from './reopening.ts'
@@ -28,12 +28,20 @@ function deadlines(change: TaskChange): Deadline[] {
   return [
     ...task.dialogs.map((pending): Deadline => [pending.askAt, () => raiseDialogAsks(change, pending)]),
     [after(startedAt, policy.startWithinMs), () => startStalled(change, text('ask_not_started'), null)],
-    [task.apiFailure?.resumeAt ?? null, () => resumeAtReset(change)],
+    [resumeAtResetDueAt(task, policy), () => resumeAtReset(change)],
     [recertifyAt(task, policy), () => beginCertification(change)],
     [backToDoneAt(task, policy), () => backToDone(change)],
     [controlAskDueAt(change), () => raiseControlAsk(change)],
     [cleanUpDueAt(task, policy), () => cleanUp(change)],
   ]
+}
+
+/** Deadlines are read from the state, so what follows from the state alone is drawn first. */
+function nextDue(change: TaskChange): Deadline | undefined {
+  endIfDone(change)
+  followBudget(change)
+  noteEndedAsks(change)
+  return deadlines(change).find(([at]) => at !== null && at <= change.now)
 }
 
 function replyDueAt({ repliedAt, gone }: Task['dialogs'][number], proofWithinMs: number): number | null {
@@ -63,10 +71,8 @@ function relabel({ unit: task, now, policy }: TaskChange): void {
 export function settleTask(decision: TaskChange): number | null {
   const change = actingAs(decision, SERVER)
   const { unit: task, now, policy } = change
-  const nextDue = (): Deadline | undefined => deadlines(change).find(([at]) => at !== null && at <= now)
-  endIfDone(change)
-  for (let due = nextDue(); due; due = nextDue()) due[1]()
-  closeSpentBudgetAsk(change)
+  for (let due = nextDue(change); due; due = nextDue(change)) due[1]()
+  withdrawAfterEnding(change)
   explainWaiting(change)
   relabel(change)
 

@@ -122,6 +122,8 @@ export interface Task extends Unit {
   closedDialogs: string[]
   tokens: number
   budgetRaises: number
+  /** The budget whose overrun has had its ask, in this session. */
+  budgetAskedFor: number | null
   apiFailure: { at: number; resumeAt: number | null } | null
   /** The one resume at a limit's reset has been spent, and no work has been done since. */
   resumedAtReset: boolean
@@ -129,6 +131,8 @@ export interface Task extends Unit {
   control: 'human' | 'manager'
   /** The idle spell that has already had its `control` ask. */
   controlAskedFor: number | null
+  /** When an ask last ended or a person last spoke. The agent cannot have been left waiting since before that. */
+  attendedAt: number
   messageCount: number
   messages: Message[]
   /** Recent reports, so that a replayed one is not applied twice. */
@@ -150,7 +154,7 @@ export interface Task extends Unit {
   accepted: { at: number; why: Text } | null
   ending: Ending | null
   /** A done task that a person has spoken to. It goes back to `ending` if nothing comes of it. */
-  revisit: { ending: Ending; spokeAt: number } | null
+  revisit: { ending: Ending; spokeAt: number; withdrawn: boolean } | null
   cleanedUp: boolean
 
   status: { label: Label; why: Text; since: number }
@@ -158,8 +162,17 @@ export interface Task extends Unit {
 
 export type TaskChange = Change<Task>
 
+/** Whether the agent is held at this dialog, so that only an answer to the dialog itself reaches it. */
+export function isBlocking({ dialog, gone }: PendingDialog): boolean {
+  return !gone && (dialog.kind !== 'question' || dialog.blocking)
+}
+
 export function isDialogOnScreen(task: Task): boolean {
-  return task.dialogs.some(({ dialog, gone }) => !gone && (dialog.kind !== 'question' || dialog.blocking))
+  return task.dialogs.some(isBlocking)
+}
+
+export function isAbandoned({ ending }: Task): boolean {
+  return ending?.kind === 'abandoned'
 }
 
 export function hasProcess({ session }: Task): boolean {

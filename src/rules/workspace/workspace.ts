@@ -1,6 +1,6 @@
 import { type Answer, takeAnswer } from '../asks/answers.ts'
 import type { ClosingRule } from '../asks/ask.ts'
-import { askAsSeen, causeGone, endByClick, raiseAsk } from '../asks/lifecycle.ts'
+import { askAsSeen, causeGone, endByClick, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import type { Change, Unit } from '../change.ts'
 import type { Task } from '../tasks/task.ts'
 import { text, verbatim } from '../text/text.ts'
@@ -25,9 +25,12 @@ export function isLost({ session }: Task): boolean {
 /** To be applied when a task's session has just been lost, or has just stopped being so. */
 export function lossChanged(change: Change<Workspace>, { id, title }: Task, lost: boolean): void {
   const workspace = change.unit
+  const isAsking = openAsks(change, 'sessions_lost').length > 0
   const others = workspace.lost.filter((task) => task.id !== id)
   if (!lost && others.length === workspace.lost.length) return
-  workspace.lost = lost ? [...others, { id, title }] : others
+  // Those of an ask that a person closed are kept in case it is reopened, and left out of the next.
+  workspace.lost = lost ? [...(isAsking ? others : []), { id, title }] : others
+  if (!lost && !isAsking) return
   if (workspace.lost.length === 0) {
     causeGone(change, 'sessions_lost', text('ended_none_lost'))
     return
@@ -49,7 +52,6 @@ export function answerWorkspaceAsk(change: Change<Workspace>, answer: Answer): s
 
 export function closeWorkspaceAsk(change: Change<Workspace>, askId: string, version: number): void {
   endByClick(change, askAsSeen(change, askId, version), null)
-  change.unit.lost = []
 }
 
 export function countReopening({ unit }: Change<Workspace>, rule: ClosingRule): void {
