@@ -48,23 +48,28 @@ export function createJobQueue(worker: Worker): JobQueue {
     }
   }
 
+  function release({ effect, timer, waiters }: Job): void {
+    clearTimeout(timer)
+    jobs.delete(keyOf(effect.subject, effect.kind))
+    for (const resolve of waiters) resolve()
+  }
+
   function start(job: Job): void {
-    if (job.running || closed) return
+    if (job.running) return
     clearTimeout(job.timer)
     const { effect } = job
     job.running = attempt(job, effect).then((outcome) => {
       job.running = null
-      if (job.effect !== effect) start(job)
-      else if (outcome && !closed) job.timer = setTimeout(start, outcome.againInMs, job)
-      else {
-        jobs.delete(keyOf(effect.subject, effect.kind))
-        for (const resolve of job.waiters) resolve()
-      }
+      if (closed) release(job)
+      else if (job.effect !== effect) start(job)
+      else if (outcome) job.timer = setTimeout(start, outcome.againInMs, job)
+      else release(job)
     })
   }
 
   return {
     offer(effect) {
+      if (closed) return
       const key = keyOf(effect.subject, effect.kind)
       const job = jobs.get(key) ?? { effect, running: null, timer: undefined, failures: 0, waiters: [] }
       if (effect.revision > job.effect.revision) job.effect = effect
@@ -80,7 +85,8 @@ export function createJobQueue(worker: Worker): JobQueue {
       }),
     async close() {
       closed = true
-      for (const job of jobs.values()) clearTimeout(job.timer)
+      // A running effect may be waiting for one of these.
+      for (const job of jobs.values()) if (!job.running) release(job)
       await Promise.all([...jobs.values()].map(({ running }) => running))
     },
   }

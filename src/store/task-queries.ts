@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import type { JournalEntry } from '../rules/change.ts'
 import type { Message } from '../rules/messages/message.ts'
 import type { Label, Task } from '../rules/tasks/task.ts'
-import { type Db, foldTitle, stateOf } from './units.ts'
+import { type Db, foldTitle, stateOf, withoutNul } from './units.ts'
 
 export interface Page<Item> {
   items: Item[]
@@ -43,7 +43,7 @@ export async function listTasks(db: Db, { labels, repo, search, limit, after }: 
   if (search) {
     const pattern = `%${foldTitle(search).replace(/[\\%_]/g, '\\$&')}%`
     query = query.where((row) =>
-      row.or([sql<boolean>`title_folded like ${pattern} escape '\\'`, row('id', '=', search)]),
+      row.or([sql<boolean>`title_folded like ${pattern} escape '\\'`, row('id', '=', withoutNul(search))]),
     )
   }
   // One indexed read a label, so that the cost does not grow with the tasks that are not shown.

@@ -19,8 +19,18 @@ export function stateOf<State>({ state }: { state: string }): State {
   return JSON.parse(state)
 }
 
+/** PostgreSQL refuses a NUL in a column, and SQLite cuts the text there. JSON escapes it by itself. */
+export function withoutNul(words: string): string {
+  return words.replaceAll('\0', '\ufffd')
+}
+
 export function foldTitle(title: string): string {
-  return title.normalize('NFKC').toLowerCase()
+  return withoutNul(title).normalize('NFKC').toLowerCase()
+}
+
+/** Ids end in a count, so of two from one unit the shorter came first. */
+function byId(one: Ask, other: Ask): number {
+  return one.id.length - other.id.length || one.id.localeCompare(other.id)
 }
 
 async function liveAsks(db: Db, subject: string): Promise<Ask[]> {
@@ -30,7 +40,7 @@ async function liveAsks(db: Db, subject: string): Promise<Ask[]> {
     .where('subject', '=', subject)
     .where('live', '=', 1)
     .execute()
-  return rows.map(stateOf<Ask>).sort((one, other) => one.createdAt - other.createdAt || one.id.localeCompare(other.id))
+  return rows.map(stateOf<Ask>).sort((one, other) => one.createdAt - other.createdAt || byId(one, other))
 }
 
 /** The id of a task that was merged into another leads to that other. */
@@ -74,7 +84,7 @@ async function saveAsks({ db }: Writing, before: Unit | null, after: Unit): Prom
     }
     await db
       .insertInto('asks')
-      .values({ id, kind, ref, ...row })
+      .values({ id, kind, ref: withoutNul(ref), ...row })
       .onConflict((on) => on.column('id').doUpdateSet(row))
       .execute()
   }

@@ -1,0 +1,128 @@
+import { setTimeout } from 'node:timers/promises'
+import { sql } from 'kysely'
+import { expect, test } from 'vitest'
+import { onEachDatabase } from '../../test/support/databases.ts'
+import { patiently } from '../../test/support/scratch.ts'
+import { queuedTask, runningTask } from '../../test/support/task-world.ts'
+import { SERVER } from '../rules/actor.ts'
+import { verbatim } from '../rules/text/text.ts'
+import { createJobQueue } from './job-queue.ts'
+import { addEffect, completeEffect, type Effect, pendingEffects } from './records.ts'
+import type { Store } from './store.ts'
+import { currentRevision, readJournal } from './task-queries.ts'
+import { appendJournal, loadTask, saveTask, type Writing } from './units.ts'
+
+function note(writing: Writing, words: string) {
+  return appendJournal(writing, 'task', [{ at: 0, actor: SERVER, text: verbatim(words), evidence: null }])
+}
+
+async function notes({ db }: Store) {
+  const { items } = await readJournal(db, ['task'], { limit: 1000 })
+  return items.reverse().map(({ number, text }) => `${number} ${text.params.words}`)
+}
+
+onEachDatabase((emptyDatabase) => {
+  test('the database itself refuses a second open ask, and takes one that follows a closed one', async () => {
+    const { store } = await emptyDatabase()
+    const world = runningTask()
+    const ask = world.ask()
+    const before = world.task
+    await store.write((writing) => saveTask(writing, null, before, null))
+    const twin = { ...ask, id: 'twin' }
+    const withTwo = store.write((writing) => saveTask(writing, before, { ...before, asks: [ask, twin] }, null))
+    await expect(withTwo).rejects.toThrow(/unique/i)
+
+    world.close(ask)
+    await store.write((writing) => saveTask(writing, before, { ...before, asks: [twin, world.latest(ask)] }, null))
+    expect((await loadTask(store.db, 'task'))?.asks).toEqual([twin])
+  })
+
+  test('a write that fails in a shared commit leaves nothing, and the others whole', async () => {
+    const { store } = await emptyDatabase()
+    const transactions = new Set()
+    const write = (words: string, then?: (writing: Writing) => Promise<unknown>) =>
+      store.write(async (writing) => {
+        transactions.add(writing.db)
+        await note(writing, words)
+        await saveTask(writing, null, queuedTask({ id: words }).task, null)
+        await then?.(writing)
+      })
+    const results = await Promise.allSettled([
+      write('first'),
+      write('thrown', () => Promise.reject(new Error('No'))),
+      write('invalid', ({ db }) => sql`insert into people (id) values ('x')`.execute(db)),
+      write('last'),
+    ])
+    expect(transactions.size).toBe(1)
+    expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'rejected', 'fulfilled'])
+    expect(await notes(store)).toEqual(['1 first', '2 last'])
+    expect([await loadTask(store.db, 'thrown'), await loadTask(store.db, 'invalid')]).toEqual([null, null])
+  })
+
+  test('nothing is lost while another connection holds the write lock for two seconds', async () => {
+    const { store, connect } = await emptyDatabase()
+    const other = await connect().startTransaction().execute()
+    await other.updateTable('workspace').set({ changed_in: 0 }).execute()
+    let committed = 0
+    const writes = ['one', 'two'].map((words) => store.write((writing) => note(writing, words)).then(() => committed++))
+    await setTimeout(2000)
+    expect([committed, await notes(store)]).toEqual([0, []])
+    await other.commit().execute()
+    await Promise.all(writes)
+    expect(await notes(store)).toEqual(['1 one', '2 two'])
+  })
+
+  test('two stores on one database number the journal with no gap or repeat', async () => {
+    const { store, reopen } = await emptyDatabase()
+    const other = await reopen()
+    await Promise.all(
+      [store, other].map(async (writer) => {
+        for (let count = 0; count < 10; count++) await writer.write((writing) => note(writing, 'x'))
+      }),
+    )
+    expect(await notes(store)).toEqual(Array.from({ length: 20 }, (_, index) => `${index + 1} x`))
+  })
+
+  test('closing waits for more writes than one commit takes, and reopening finds all as it was', async () => {
+    const { store, reopen } = await emptyDatabase()
+    for (let count = 0; count < 300; count++) void store.write((writing) => note(writing, `${++writing.revision}`))
+    await store.close()
+    const again = await reopen()
+    expect([again.secret, await currentRevision(again.db), (await notes(again)).at(-1)]).toEqual([
+      store.secret,
+      300,
+      '300 300',
+    ])
+  })
+
+  test('a database that a newer Vigie has written is refused', async () => {
+    const { store, reopen } = await emptyDatabase()
+    await sql`insert into migrations (number) values (999)`.execute(store.db)
+    await expect(reopen()).rejects.toThrow('The database in the home was written by a newer Vigie')
+  })
+
+  test('an effect outlives a reopen until it has run, and one asked for again is not ended by the earlier run', async () => {
+    const { store, reopen } = await emptyDatabase()
+    const launch: Effect = { subject: 'task', kind: 'launch', revision: 1 }
+    await store.write(async ({ db }) => {
+      await addEffect(db, launch, 'here')
+      await addEffect(db, { subject: 'far', kind: 'launch', revision: 2 }, 'elsewhere')
+      await addEffect(db, { subject: 'task', kind: 'deliver', revision: 3 }, 'here')
+      await addEffect(db, { ...launch, revision: 10 }, 'here')
+      await completeEffect(db, launch)
+    })
+    await store.close()
+
+    const again = await reopen()
+    const ran: string[] = []
+    const jobs = createJobQueue({
+      run: async ({ kind, revision }) => void ran.push(`${kind} ${revision}`),
+      complete: (effect) => again.write(({ db }) => completeEffect(db, effect)),
+      onError: (_, error) => ran.push(String(error)),
+    })
+    for (const effect of await pendingEffects(again.db, 'here')) jobs.offer(effect)
+    await expect.poll(() => pendingEffects(again.db, 'here'), patiently).toEqual([])
+    expect(ran).toEqual(['deliver 3', 'launch 10'])
+    expect(await pendingEffects(again.db, 'elsewhere')).toHaveLength(1)
+  })
+})
