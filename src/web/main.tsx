@@ -1,4 +1,3 @@
-import '@fontsource-variable/inter/wght.css'
 import './styles/index.css'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { StrictMode } from 'react'

@@ -1,7 +1,8 @@
 import { AxeBuilder } from '@axe-core/playwright'
 import type { Page } from 'playwright-core'
 import { expect, test } from 'vitest'
-import { button, confirm, expectText, finishing, inbox, launchAsking, openPage, unfold } from '../support/page.ts'
+import { openPage } from '../support/browser.ts'
+import { button, confirm, expectText, finishing, inbox, launchAsking, unfold } from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
 
 async function expectSound(page: Page, state: string) {

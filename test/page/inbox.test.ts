@@ -1,16 +1,7 @@
 import { expect, test } from 'vitest'
+import { openPage } from '../support/browser.ts'
 import { commitFile, git } from '../support/git.ts'
-import {
-  button,
-  confirm,
-  expectText,
-  finishing,
-  inbox,
-  launchAsking,
-  lineOf,
-  openPage,
-  unfold,
-} from '../support/page.ts'
+import { button, confirm, expectText, finishing, inbox, launchAsking, lineOf, unfold } from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
 
 test('a choice reaches the agent, and its line goes', async () => {

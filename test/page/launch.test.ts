@@ -2,8 +2,9 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
+import { openPage } from '../support/browser.ts'
 import { makeRepo } from '../support/git.ts'
-import { button, expectText, lineOf, openPage } from '../support/page.ts'
+import { button, expectText, lineOf } from '../support/page.ts'
 import { startVigie, type Vigie } from '../support/vigie.ts'
 
 async function tasksOf(vigie: Vigie) {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { button, expectText, inbox, launchAsking, lineOf, openPage } from '../support/page.ts'
+import { openPage } from '../support/browser.ts'
+import { button, expectText, inbox, launchAsking, lineOf } from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
 
 test('the page says when it is stale, and catches up after a restart', async () => {

@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { openPage } from '../support/browser.ts'
 import { makeRepo } from '../support/git.ts'
-import { button, confirm, expectText, launchAsking, openPage, unfold } from '../support/page.ts'
+import { button, confirm, expectText, launchAsking, unfold } from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
 
 test('a task’s page gives its files, and takes messages and requests for changes', async () => {

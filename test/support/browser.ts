@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import { type Browser, chromium } from 'playwright-core'
+import { type Browser, type BrowserContextOptions, chromium, type Page } from 'playwright-core'
+import { expect, onTestFinished } from 'vitest'
 
 const NAMES = ['chromium', 'chromium-browser', 'google-chrome']
 const ON_MACOS = [
@@ -20,6 +21,30 @@ function findBrowser(): string {
 }
 
 /** A headless Chromium, which the caller closes. */
-export function openBrowser(): Promise<Browser> {
+function openBrowser(): Promise<Browser> {
   return chromium.launch({ executablePath: findBrowser(), args: QUIET })
+}
+
+/**
+ * Opens `path` by the printed link, in a browser that closes with the test. An uncaught error in any of its tabs, or
+ * a breach of the content security policy, fails the test.
+ */
+export async function openPage(
+  { url, token }: { url: string; token: string },
+  path = '/',
+  options: BrowserContextOptions = {},
+): Promise<Page> {
+  const browser = await openBrowser()
+  const faults: string[] = []
+  onTestFinished(async () => {
+    await browser.close()
+    expect(faults).toEqual([])
+  })
+  const context = await browser.newContext({ viewport: { width: 1440, height: 900 }, ...options })
+  context.setDefaultTimeout(45_000)
+  context.on('weberror', (fault) => faults.push(String(fault.error())))
+  context.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()))
+  const page = await context.newPage()
+  await page.goto(`${url}${path}?token=${token}`)
+  return page
 }
