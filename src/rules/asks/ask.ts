@@ -14,8 +14,8 @@ export const ASK_KINDS = [
   'control',
 ] as const
 
-export type AskKind = (typeof ASK_KINDS)[number]
-export type Channel = 'card' | 'terminal' | 'fact'
+type AskKind = (typeof ASK_KINDS)[number]
+type Channel = 'card' | 'terminal' | 'fact'
 
 /** Why an ask exists, which decides what an answer does. */
 export type AskCause =

@@ -12,7 +12,7 @@ export interface BranchEvidence {
   onBranch: boolean
 }
 
-export type VerifyEvidence =
+type VerifyEvidence =
   | { state: 'not_set' }
   | { state: 'not_run'; command: string }
   | { state: 'passed' | 'failed' | 'timed_out'; command: string; commit: string; output: string }
@@ -27,7 +27,7 @@ export interface Evidence {
   problem: Text | null
 }
 
-export interface Check {
+interface Check {
   name: 'evidence' | 'deliverable' | 'worktree' | 'files' | 'verify'
   result: 'passed' | 'failed' | 'skipped'
   /** For a failed check, ends with its remedy. */
