@@ -1,0 +1,75 @@
+import { copyFileSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { git } from './support/git.ts'
+import { contentOf, journalCount, launchScript, script } from './support/shell-tasks.ts'
+import { startVigie } from './support/vigie.ts'
+
+test('after a reboot one ask resumes every lost session, with its questions and its uncommitted work', async () => {
+  const vigie = await startVigie({ config: { timings: { closedAfter: '1s' } } })
+  const work = 'echo staged > a.txt; git add a.txt; echo more >> a.txt; echo edited >> README.md; echo new > b.txt'
+  const busy = await launchScript(vigie, work, 'vigie report ask "Which colour?"')
+  const [quiet, quit] = [await launchScript(vigie, 'true'), await launchScript(vigie, 'exit 0')]
+  const question = await vigie.ask(busy.id, 'question')
+  await vigie.until(quiet.id, { session: 'running' })
+  await vigie.until(quit.id, { label: 'session_closed', why: 'The agent exited' })
+  const workState = () => [
+    git(busy.worktree, 'status', '--porcelain'),
+    git(busy.worktree, 'diff'),
+    git(busy.worktree, 'diff', '--cached'),
+    contentOf(join(busy.worktree, 'b.txt')),
+  ]
+  const before = workState()
+  expect(before[0]).toBe('M README.md\nAM a.txt\n?? b.txt')
+
+  await vigie.kill()
+  await vigie.tmux.stopServer()
+  await vigie.start()
+  const asks = async () => (await vigie.call('GET /api/asks')).items
+  await expect.poll(asks).toMatchObject([{ taskId: null, title: '2 sessions were lost', choices: ['resume'] }])
+  expect(await vigie.tmux.panes()).toEqual([])
+  await vigie.answer((await asks())[0], 'resume')
+
+  for (const { id } of [busy, quiet]) await vigie.until(id, { session: 'running', attempt: 1 })
+  expect([await asks(), workState()]).toMatchObject([[{ id: question.id }], before])
+  expect((await vigie.task(quit.id)).label).toBe('session_closed')
+  await vigie.answer((await asks())[0], 'Red')
+  await expect.poll(() => vigie.heard(busy.id)).toContain('Red')
+})
+
+test('a crash is seen at once, and two resumes at the same moment make one process and close the ask', async () => {
+  const vigie = await startVigie()
+  const { id } = await launchScript(vigie, 'exit 3')
+  await vigie.until(id, { label: 'session_closed', why: 'The agent exited with status 3' })
+  expect((await vigie.call('GET /api/asks')).items).toMatchObject([{ title: '1 session was lost' }])
+  await Promise.all([vigie.call('POST /api/tasks/{id}/resume', { id }), vigie.call('POST /api/resume')])
+  await vigie.until(id, { session: 'running' })
+  expect([await journalCount(vigie, id, 'journal_resumed'), (await vigie.call('GET /api/asks')).items]).toEqual([1, []])
+})
+
+test('reports made while the server is down are applied once and in order, and their agent is not lost', async () => {
+  const vigie = await startVigie()
+  const go = join(vigie.folder, 'go')
+  const { id } = await launchScript(
+    vigie,
+    `until [ -e ${go} ]; do sleep 0.1; done`,
+    'vigie report ask "Which colour?"; vigie report milestone One; vigie report milestone Two',
+    script.commit('a.txt'),
+    script.finish,
+    'exit 1',
+  )
+  await vigie.until(id, { session: 'running' })
+  await vigie.kill()
+  writeFileSync(go, '')
+  await expect.poll(() => vigie.tmux.panes()).toMatchObject([{ dead: true }])
+  // As when the server dies between applying a report and removing its file.
+  const spool = join(vigie.home, 'spool')
+  const question = readdirSync(spool).sort()[0]
+  copyFileSync(join(spool, question), join(spool, `9${question}`))
+  await vigie.start()
+
+  await vigie.until(id, { session: 'closed', asks: [{ kind: 'merge' }] })
+  const reports = (await vigie.journal(id)).filter(({ by }) => by === 'agent').map(({ text }) => text)
+  expect(reports).toEqual(['Asked: Which colour?', 'Milestone: One', 'Milestone: Two', 'Finished: Done'])
+  expect([(await vigie.call('GET /api/asks')).items.length, existsSync(join(spool, question))]).toEqual([1, false])
+})
