@@ -14,7 +14,7 @@ async function startOutside({ vigie }, agent: string) {
     command: [...command, ...flags],
     env: { ...vigie.env, ...env },
   })
-  await expect.poll(() => vigie.screen('outside')).toMatch(/plan mode on|Ask Codex/)
+  await expect.poll(() => vigie.screen('outside')).toMatch(/plan mode on|← for agents/)
   if (agent !== 'codex') return
   vigie.keys('outside', 'BTab')
   await expect.poll(() => vigie.screen('outside')).toMatch(/Plan mode/i)

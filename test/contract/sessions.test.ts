@@ -66,6 +66,7 @@ forEachAgent((agent, testIf) => {
 
       await vigie.type(id, terminal.fresh)
       await expect.poll(() => vigie.screen(id)).not.toMatch(/compacted/i)
+      await vigie.until(id, { conversation: expect.not.stringContaining(conversation) })
       await vigie.type(id, prompt([ASK, { say: 'Asked afresh.' }]))
       await shows(id, 'Asked afresh.')
       await vigie.type(id, 'option A')

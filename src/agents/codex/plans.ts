@@ -7,11 +7,13 @@ import { inWords } from '../../rules/text/words.ts'
 import type { Live } from './live/live.ts'
 import { followTerminal } from './live/terminal.ts'
 import { inMode, isActive, startTurn, type Thread } from './live/threads.ts'
-import { showsPlanDialog } from './screen.ts'
+import { showsPlanDialog, showsPrompt } from './screen.ts'
 import { PLAN_HANDED_ON } from './transcript/prompts.ts'
 
 const SCREEN_LOOK_MS = 100
 const SCREEN_LOOKS = 20
+/** An approval also closes the dialog, and has this long to start its turn. */
+const APPROVAL_WITHIN_MS = 5000
 
 async function screenComesTo({ session }: Live, isShown: boolean): Promise<boolean> {
   for (let looks = 0; looks < SCREEN_LOOKS; looks++) {
@@ -65,6 +67,22 @@ export async function answerPlan(live: Live, ref: string, reply: DialogReply): P
     : (reply.words ?? inWords(text('tell_plan_refused')))
   await startTurn(live, thread.id, 'plan', words, inMode(thread, reply.granted ? 'default' : 'plan'))
   live.owesEsc = !isDismissed
+}
+
+/** Esc and "stay in Plan mode" tell nobody. Only the screen shows that the dialog has gone, with no turn to follow. */
+export async function plansDeclined(live: Live, thread: Thread): Promise<AgentFact[]> {
+  const { session, planSeen } = live
+  const ref = session.task().dialogs.find(({ dialog, reply }) => dialog.kind === 'plan' && !reply)?.dialog.ref
+  if (ref === undefined || isActive(thread)) return []
+  const screen = await session.terminal.screen()
+  const at = Date.now()
+  if (showsPlanDialog(screen)) live.planSeen = { ref, missingSince: null }
+  else if (planSeen?.ref === ref && showsPrompt(screen)) {
+    planSeen.missingSince ??= at
+    if (at - planSeen.missingSince >= APPROVAL_WITHIN_MS)
+      return [{ type: 'dialog_closed', at, ref, outcome: { verdict: 'dropped', by: 'terminal', answers: [] } }]
+  }
+  return []
 }
 
 /** "Clear context and implement" approves a plan from another thread, which only that thread's first prompt shows. */

@@ -19,6 +19,11 @@ export function showsPlanDialog(screen: string): boolean {
   return PLAN_DIALOG.test(dialog.trimEnd())
 }
 
+/** The input box is there, so nothing is open in its place. */
+export function showsPrompt(screen: string): boolean {
+  return /^─{8,}\n› /m.test(screen)
+}
+
 /** The terminal is launched with the id of the thread on screen as its title. It cuts the end off. */
 export function threadInTitle(title: string): string | null {
   return /\b[\da-f]{8}-[\da-f-]{14,}/.exec(title)?.[0] ?? null

@@ -28,6 +28,7 @@ function moveFor(step: Act, situation: Situation): Move {
     const task = { description: 'Scripted work', prompt: situation.subagentCue, subagent_type: 'general-purpose' }
     return call('Agent', { ...task, run_in_background: step.background ?? false })
   }
+  if ('code' in step) throw new Error('Claude Code has no code mode.')
   if ('asyncQuestion' in step) throw new Error('Claude Code has no asynchronous question.')
   return call('AskUserQuestion', { questions: questionsOf(step).map(asDialog) })
 }

@@ -14,6 +14,7 @@ export function playInCodex(step: Act, { prepared, subagentCue }: Situation): Mo
     return inCodeMode(`const { content } = await tools.mcp__vigie__${step.tool}(${JSON.stringify(step.input ?? {})})
 for (const part of content) text(part.text)`)
   }
+  if ('code' in step) return inCodeMode(step.code)
   if ('plan' in step) return { text: `<proposed_plan>\n${step.plan}\n</proposed_plan>` }
   if ('todos' in step) {
     const plan = step.todos.map(({ text, status }) => ({ step: text, status: STATUS[status] }))

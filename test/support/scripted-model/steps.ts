@@ -23,6 +23,8 @@ export type Act =
   | { questions: Question[] }
   | { asyncQuestion: string; choices: string[] }
   | { todos: Todo[] }
+  /** JavaScript for Codex's code mode, to call the tools that only it has. */
+  | { code: string }
   /** The parent waits for it, unless it runs in the background. */
   | { subagent: Step[]; background?: boolean }
 

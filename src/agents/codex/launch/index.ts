@@ -84,13 +84,11 @@ export async function launch(session: SessionLink): Promise<LaunchPlan> {
   // It also keeps the read-only default that it started with, where Codex alone would move on to this one.
   const asksTrust = !(await isTrustDecided(workplace, own))
   const onceTrusted = asksTrust && !own.config.sandbox_mode && !own.config.default_permissions
-  const shared = {
-    ...(onceTrusted ? { sandbox_mode: 'workspace-write' } : {}),
-    ...POLICIES[autonomy],
-    ...(model ? { model } : {}),
-  }
+  const policies = { ...(onceTrusted ? { sandbox_mode: 'workspace-write' } : {}), ...POLICIES[autonomy] }
+  const chosenModel: Overrides = model ? { model } : {}
   const forServer = {
-    ...shared,
+    ...policies,
+    ...chosenModel,
     ...hooks,
     ...hookTrust(session, own, Object.values(commands)),
     ...(await reachOfCommands(session, own)),
@@ -100,10 +98,11 @@ export async function launch(session: SessionLink): Promise<LaunchPlan> {
       default_tools_approval_mode: 'approve',
     },
   }
-  const forTerminal = { ...shared, 'tui.terminal_title': ['session-id'] }
 
   // A thread has no rollout before its first turn, and cannot be resumed without one.
   const resumed = conversation && (await exists(conversation.transcript)) ? ['resume', conversation.id] : []
+  // The terminal sets a new thread's policies. A resumed one has its own, and the terminal refuses to be given any.
+  const forTerminal = { ...(resumed.length > 0 ? {} : policies), ...chosenModel, 'tui.terminal_title': ['session-id'] }
   const socket = socketOf(session)
   const { command: codex } = session.program
   const attached = ['--remote', `unix://${socket}`, ...(asksTrust ? ['-C', workplace.path] : [])]

@@ -2,14 +2,12 @@ import { setTimeout } from 'node:timers/promises'
 import { serialByKey } from '../../../host/serial.ts'
 import type { SessionLink } from '../../adapter.ts'
 import { connections, type Live } from './live.ts'
-import { look } from './look.ts'
+import { look, restoreTools } from './look.ts'
 import { onPush } from './pushes.ts'
 import { openRpc, socketOf } from './rpc.ts'
 
 const FIRST_RETRY_MS = 50
 const LAST_RETRY_MS = 2000
-const UNSETTLED_LOOK_MS = 400
-const SETTLED_LOOK_MS = 60_000
 
 const inTurn = serialByKey()
 
@@ -29,6 +27,7 @@ async function follow(session: SessionLink, released: AbortSignal): Promise<bool
     session,
     rpc,
     thread: null,
+    carried: null,
     subscribed: new Set(),
     requests: new Map(),
     patches: new Map(),
@@ -36,6 +35,7 @@ async function follow(session: SessionLink, released: AbortSignal): Promise<bool
     unexplained: new Set(),
     betweenTools: new Set(),
     answeredPlans: new Set(),
+    planSeen: null,
     // Vigie may have stopped between an answer and its Esc.
     owesEsc: true,
     backgroundWroteAt: 0,
@@ -47,10 +47,11 @@ async function follow(session: SessionLink, released: AbortSignal): Promise<bool
   released.addEventListener('abort', rpc.close)
   rpc.closed.addEventListener('abort', lookSoon)
   try {
+    await opened.inTurn(() => restoreTools(opened))
     while (!released.aborted && !rpc.closed.aborted) {
       nudge = new AbortController()
-      const isUnsettled = await opened.inTurn(() => look(opened))
-      await pause(isUnsettled ? UNSETTLED_LOOK_MS : SETTLED_LOOK_MS, nudge.signal)
+      const againInMs = await opened.inTurn(() => look(opened))
+      await pause(againInMs, nudge.signal)
     }
   } catch (error) {
     if (!released.aborted && !rpc.closed.aborted) throw error

@@ -4,17 +4,33 @@ import type { PendingDialog } from '../../../rules/tasks/task.ts'
 import { text } from '../../../rules/text/text.ts'
 import { inWords } from '../../../rules/text/words.ts'
 import type { Live } from './live.ts'
-import { readRequest, terminalQuestion, UNRECORDED } from './requests.ts'
+import { FILE_CHANGE, type Item, itemSchema, readRequest, terminalQuestion, UNRECORDED } from './requests.ts'
 import type { Push, RequestId } from './rpc.ts'
-import { isActive, type Thread, waitsOnPerson } from './threads.ts'
+import { isActive, type Thread, unlessRejected, waitsOnPerson } from './threads.ts'
 
 const UNEXPLAINED = `${UNRECORDED}unseen-`
 const DROPPED: DialogOutcome = { verdict: 'dropped', by: 'unknown', answers: [] }
 
 const aboutSchema = z.object({ threadId: z.string(), itemId: z.string().default('') })
+const joinedSchema = z.object({
+  initialTurnsPage: z.object({ data: z.array(z.object({ items: z.array(itemSchema) })) }),
+})
 
 function closed({ dialog }: PendingDialog, outcome: DialogOutcome): AgentFact {
   return { type: 'dialog_closed', at: Date.now(), ref: dialog.ref, outcome }
+}
+
+/** A change that began before the connection was not announced on it. Joining the thread again shows its open turn. */
+async function patchOf(
+  { rpc, patches }: Live,
+  { threadId, itemId }: z.infer<typeof aboutSchema>,
+): Promise<Item | undefined> {
+  if (patches.has(itemId)) return patches.get(itemId)
+  const initialTurnsPage = { limit: 1, itemsView: 'full', sortDirection: 'desc' }
+  const joined = await rpc
+    .call('thread/resume', { threadId, excludeTurns: true, initialTurnsPage })
+    .catch(unlessRejected)
+  return joinedSchema.safeParse(joined).data?.initialTurnsPage.data[0]?.items.find(({ id }) => id === itemId)
 }
 
 export async function requestOpened(live: Live, id: RequestId, { method, params }: Push): Promise<void> {
@@ -22,7 +38,8 @@ export async function requestOpened(live: Live, id: RequestId, { method, params 
   if (!about || live.requests.has(id)) return
   // A request keeps its id when it is replayed, and ids start again with each process.
   const spareRef = `${UNRECORDED}${live.session.task().session.run}-${id}`
-  const reading = readRequest(method, params, spareRef, live.patches.get(about.itemId))
+  const patch = method === FILE_CHANGE ? await patchOf(live, about) : undefined
+  const reading = readRequest(method, params, spareRef, patch)
   if (!reading) return
   live.requests.set(id, { id, threadId: about.threadId, ...reading })
   await live.session.catchUp()

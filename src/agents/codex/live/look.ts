@@ -1,25 +1,35 @@
 import { isDeepStrictEqual } from 'node:util'
 import * as z from 'zod'
 import type { AgentFact } from '../../../rules/facts.ts'
-import { dismissAnsweredPlan, plansLeftBehind } from '../plans.ts'
+import { dismissAnsweredPlan, plansDeclined, plansLeftBehind } from '../plans.ts'
 import { dialogCorrections } from './dialogs.ts'
 import type { Live } from './live.ts'
-import { followTerminal } from './terminal.ts'
+import { followTerminal, joinThread } from './terminal.ts'
 import { inMode, isActive, type Thread, unlessRejected } from './threads.ts'
+
+const UNSETTLED_LOOK_MS = 400
+const PLAN_LOOK_MS = 3000
+const SETTLED_LOOK_MS = 60_000
 
 const terminalsSchema = z.object({ data: z.array(z.object({ command: z.string() })) })
 
-/** Subscribing replays a thread's open requests. It also keeps the thread loaded, so one that is left is let go. */
+/** A thread that began while Vigie was down has failed to reach its tools, and would never try again. */
+export async function restoreTools(live: Live): Promise<void> {
+  const { conversation, session } = live.session.task()
+  await followTerminal(live)
+  if (session.phase === 'running' && live.thread?.id !== conversation?.id)
+    await live.rpc.call('config/mcpServer/reload').catch(unlessRejected)
+}
+
+/** A subscription keeps its thread loaded, so one that is left is let go. */
 async function subscribe(live: Live, threads: Thread[]): Promise<void> {
   const { rpc, subscribed } = live
   for (const threadId of subscribed) if (!threads.some(({ id }) => id === threadId)) subscribed.delete(threadId)
   for (const thread of threads) {
     const { id: threadId } = thread
     const isWanted = isActive(thread) || threadId === live.thread?.id
-    if (isWanted && !subscribed.has(threadId)) {
-      const joined = await rpc.call('thread/resume', { threadId, excludeTurns: true }).catch(unlessRejected)
-      if (joined) subscribed.add(threadId)
-    } else if (!isWanted && subscribed.delete(threadId)) {
+    if (isWanted && !subscribed.has(threadId)) await joinThread(live, threadId)
+    else if (!isWanted && subscribed.delete(threadId)) {
       live.betweenTools.delete(threadId)
       await rpc.call('thread/unsubscribe', { threadId }).catch(unlessRejected)
     }
@@ -44,22 +54,27 @@ async function backgroundCommands({ rpc, session }: Live, thread: Thread): Promi
   return isDeepStrictEqual(commands, background) ? [] : [{ type: 'background', commands }]
 }
 
-/** Compares the server with the task, and mends the task. Returns whether something is still on its way. */
-export async function look(live: Live): Promise<boolean> {
+/** Compares the server with the task, and mends the task. Returns how soon to look again, if no push comes. */
+export async function look(live: Live): Promise<number> {
   const { session } = live
   const threads = await followTerminal(live)
   const { thread } = live
   await subscribe(live, threads)
-  if (!thread) return true
+  if (!thread) return UNSETTLED_LOOK_MS
   if (session.task().session.phase === 'starting') await becomeReady(live, thread)
   // The rollout goes first: it may tell how a dialog ended, where the server only shows that it has.
   await session.catchUp()
   await session.observe([
     ...dialogCorrections(live, threads),
     ...plansLeftBehind(session.task(), thread),
+    ...(await plansDeclined(live, thread)),
     ...(await backgroundCommands(live, thread)),
   ])
   if (live.owesEsc) await dismissAnsweredPlan(live)
   const isUnheard = threads.some((other) => isActive(other) && !live.subscribed.has(other.id))
-  return isUnheard || live.owesEsc || live.unexplained.size > 0 || Date.now() < live.expectsMoveUntil
+  if (isUnheard || live.owesEsc || live.unexplained.size > 0 || Date.now() < live.expectsMoveUntil)
+    return UNSETTLED_LOOK_MS
+  const plan = session.task().dialogs.find(({ dialog }) => dialog.kind === 'plan')
+  if (!plan) return SETTLED_LOOK_MS
+  return Date.now() - plan.openedAt < PLAN_LOOK_MS ? UNSETTLED_LOOK_MS : PLAN_LOOK_MS
 }

@@ -5,6 +5,7 @@ import type { RequestId } from './rpc.ts'
 
 /** Starts the ref of a dialog that no line of the rollout will close. */
 export const UNRECORDED = 'request-'
+export const FILE_CHANGE = 'item/fileChange/requestApproval'
 
 /** A dialog that the app-server has put to all its clients. */
 export interface OpenRequest {
@@ -143,7 +144,7 @@ export function readRequest(method: string, params: unknown, spareRef: string, i
   switch (method) {
     case 'item/commandExecution/requestApproval':
       return readCommand(commandSchema.parse(params), spareRef)
-    case 'item/fileChange/requestApproval':
+    case FILE_CHANGE:
       return readFileChange(fileChangeSchema.parse(params), item)
     case 'item/permissions/requestApproval':
       return readPermissions(permissionsSchema.parse(params), spareRef)

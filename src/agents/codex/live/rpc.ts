@@ -82,7 +82,7 @@ export async function openRpc(path: string, onPush: (push: Push) => void): Promi
     else if (id !== undefined) awaited.get(id)?.(error ? new Rejection(error.message) : { result })
   })
 
-  function call(method: string, params: object = {}): Promise<unknown> {
+  function call(method: string, params?: object): Promise<unknown> {
     const id = ++calls
     return new Promise((resolve, reject) => {
       const timer = setTimeout(() => settle(new Error(`Codex did not answer ${method}`)), REPLY_WITHIN_MS)

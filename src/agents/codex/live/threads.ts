@@ -38,7 +38,7 @@ async function readThread({ rpc }: Live, threadId: string): Promise<Thread> {
 
 /** Main threads and sub-agents' alike, but not the throw-away ones that make up titles. */
 export async function loadedThreads(live: Live): Promise<Thread[]> {
-  const { data: ids } = z.object({ data: z.array(z.string()) }).parse(await live.rpc.call('thread/loaded/list'))
+  const { data: ids } = z.object({ data: z.array(z.string()) }).parse(await live.rpc.call('thread/loaded/list', {}))
   const threads = await Promise.all(ids.map((id) => readThread(live, id).catch(unlessRejected)))
   return threads.flatMap((thread) => (thread && !thread.ephemeral ? [thread] : []))
 }

@@ -7,6 +7,7 @@ export const messages = {
   tell_plan_refused: 'I do not approve this plan. Keep planning.',
   tell_permission_allow: 'You may run this:\n{{command}}',
   tell_permission_deny: 'Do not run this:\n{{command}}',
+  tell_subagent_refused: 'I did not let your sub-agent run this:\n{{command}}\nMy reason: {{words}}',
   tell_changes_requested: 'Please make these changes, commit, and call finish again:\n{{words}}',
   tell_certified: 'Your work is certified and now waits for a person. There is nothing more to do.',
   tell_refused: 'Your finish was refused. Mend each point, then call finish again:\n{{failures}}',
