@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
 import { startWithCodex } from './support/codex.ts'
 import { deferred } from './support/deferred.ts'
-import { PROJECT } from './support/sandbox.ts'
 
 const PLAN = { plan: '# Add a greeting\n\n1. Write the file' }
 const guarded = (shell: string) => ({ shell, needsApproval: true })
@@ -104,7 +104,7 @@ test('a file change shows its diff, also when it was asked while Vigie was down'
 
 test('another MCP server’s tool is allowed or denied from either side; its form is left to the terminal', async () => {
   const { vigie, run, shows, hears, configure, ending } = await startWithCodex()
-  const server = join(PROJECT, 'test/support/mcp-server.mjs')
+  const server = fileURLToPath(new URL('./support/mcp-server.mjs', import.meta.url))
   configure((toml) => `${toml}\n[mcp_servers.cloud]\ncommand = "node"\nargs = ["${server}"]\nrequired = true\n`)
   const call = (tool: string, to = '') => ({ code: `text(await tools.mcp__cloud__${tool}({ to: '${to}' }))` })
   const id = await run([...['staging', 'live', 'demo'].map((to) => call('deploy', to)), call('configure')])
