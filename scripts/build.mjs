@@ -22,6 +22,10 @@ async function buildServer() {
     banner: {
       js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
     },
+    // Names are kept, so that a stack trace still reads.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     metafile: true,
     logLevel: 'warning',
   })

@@ -18,7 +18,12 @@ function newMachine() {
 }
 
 function startDemo({ env }: { env: Record<string, string> }) {
-  const demo = execa(process.execPath, [BUILT_CLI, 'demo', '--json'], { env, extendEnv: false, reject: false })
+  const demo = execa(process.execPath, [BUILT_CLI, 'demo', '--json'], {
+    env,
+    extendEnv: false,
+    reject: false,
+    forceKillAfterDelay: false,
+  })
   onTestFinished(async () => {
     demo.kill()
     await demo

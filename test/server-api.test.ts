@@ -86,8 +86,6 @@ test('events name the task that changed, and resume from Last-Event-ID across a 
   const early = await vigie.launch({ prompt: 'vigie report ask "Early?"' })
   await vigie.ask(early.id, 'question')
   await expect.poll(live.taskIds).toContain(early.id)
-  await vigie.call('POST /api/tasks/{id}/abandon', { id: early.id })
-  await vigie.until(early.id, { session: 'closed' })
   const [position] = (await listenToEvents(vigie)).ids()
 
   const late = await vigie.launch({ prompt: 'vigie report ask "Late?"' })

@@ -12,7 +12,7 @@ import { createJobQueue } from '../store/job-queue.ts'
 import { addPerson, completeEffect, listPeople, type Person, pendingEffects } from '../store/records.ts'
 import { openSqlite } from '../store/sqlite.ts'
 import { openStore, type Store } from '../store/store.ts'
-import type { App, AppEvents } from './app.ts'
+import { type App, type AppEvents, inBackground } from './app.ts'
 import type { Clock } from './clock.ts'
 import { keepDeadlines } from './deadlines.ts'
 import { effects } from './effects/index.ts'
@@ -100,9 +100,13 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       const pending = await pendingEffects(store.db, app.host)
       // Launches first, so that no sensor takes a session that is still to start for one that has gone.
       for (const effect of pending) if (effect.kind === 'launch') app.jobs.offer(effect)
-      await followTasks(app, replayReports)
+      const followAdopted = await followTasks(app, replayReports)
       for (const effect of pending) if (effect.kind !== 'launch') app.jobs.offer(effect)
-      keepDeadlines(app)
+      inBackground(
+        app,
+        'catching up on adopted sessions',
+        followAdopted().finally(() => keepDeadlines(app)),
+      )
     },
     async close() {
       closing.abort()

@@ -1,5 +1,4 @@
 import { readdir, readFile } from 'node:fs/promises'
-import { execa } from 'execa'
 
 export interface ProcessRow {
   pid: number
@@ -55,6 +54,7 @@ async function listProcessesWithPs(): Promise<ProcessRow[]> {
 
 async function ps(columns: string[]): Promise<string[][]> {
   const args = ['-A', '-ww', ...columns.flatMap((column) => ['-o', `${column}=`])]
+  const { execa } = await import('execa')
   const { stdout } = await execa('/bin/ps', args, { lines: true, timeout: 30_000 })
   return stdout.map((line) => line.trim().split(/\s+/))
 }

@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline'
-import { execa } from 'execa'
 import { endProcessTree } from './processes.ts'
 
 export interface RunOptions {
@@ -34,6 +33,8 @@ const drainMs = 250
  * does not cut it short. A timeout or an abort ends everything that it started.
  */
 export async function run(program: string, args: string[], options: RunOptions): Promise<RunResult> {
+  // Loaded at its first use, since the server can answer before it has run anything.
+  const { execa } = await import('execa')
   const { env, cwd, signal } = options
   const child = execa(program, args, { env, cwd, extendEnv: false, detached: true, buffer: false, reject: false })
   const { pid } = child

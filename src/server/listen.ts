@@ -1,6 +1,6 @@
 import { once } from 'node:events'
 import { readFile, writeFile } from 'node:fs/promises'
-import { type AddressInfo, createServer, isIPv6, type Server } from 'node:net'
+import { type AddressInfo, createServer, type Server } from 'node:net'
 import { join } from 'node:path'
 import { unlessMissing } from '../host/files.ts'
 import { Refusal } from '../rules/refusal.ts'
@@ -46,5 +46,5 @@ export async function listen(server: Server, home: string, host: string, asked: 
   const { port } = server.address() as AddressInfo
   if (port !== kept) await writeFile(join(home, 'port'), `${port}\n`, { flush: true })
   const name = EVERY_ADDRESS.includes(host) ? '127.0.0.1' : host
-  return `http://${isIPv6(name) ? `[${name}]` : name}:${port}`
+  return `http://${name.includes(':') ? `[${name}]` : name}:${port}`
 }

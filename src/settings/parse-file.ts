@@ -1,4 +1,4 @@
-import type { z } from 'zod'
+import type * as z from 'zod'
 import { Refusal } from '../rules/refusal.ts'
 import { headline, type TextCode, type TextParams } from '../rules/text/text.ts'
 import { adviceOnKey } from './unknown-key.ts'

@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { TextCode } from '../rules/text/text.ts'
 import * as value from './values.ts'
 

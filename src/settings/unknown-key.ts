@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein'
-import { z } from 'zod'
+import * as z from 'zod'
 import { type Text, text } from '../rules/text/text.ts'
 import { repoSchema, workspaceSchema } from './schemas.ts'
 

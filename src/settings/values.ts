@@ -1,4 +1,4 @@
-import { z } from 'zod'
+import * as z from 'zod'
 import type { TextCode, TextParams } from '../rules/text/text.ts'
 import { expandTilde } from './home.ts'
 

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import type { z } from 'zod'
+import type * as z from 'zod'
 import { Refusal } from '../rules/refusal.ts'
 import { parseFile } from './parse-file.ts'
 import { workspaceSchema } from './schemas.ts'

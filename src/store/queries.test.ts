@@ -129,7 +129,8 @@ onEachDatabase((emptyDatabase) => {
       runningTask({ id: 'far', host: 'elsewhere' }),
       adopted,
     )
-    expect((await followedTaskIds(store.db, 'here')).sort()).toEqual(['adopted', 'own'])
+    expect(await followedTaskIds(store.db, 'here', 'launched')).toEqual(['own'])
+    expect(await followedTaskIds(store.db, 'here', 'adopted')).toEqual(['adopted'])
     expect(await countWorking(store.db, 'here')).toBe(1)
     expect((await queuedTasks(store.db)).map(({ id }) => id)).toEqual(['z', 'a'])
     expect(await taskIdsLabelled(store.db, ['working'])).toEqual(['own', 'far', 'adopted'])
@@ -216,7 +217,10 @@ onEachDatabase((emptyDatabase) => {
       messages: [{ askId: settled.id }],
     })
     expect((await findAsk(store.db, settled.id))?.task?.id).toBe('task')
-    expect([(await listed(store)).ids, await followedTaskIds(store.db, 'here')]).toEqual([['task'], ['task']])
+    expect([(await listed(store)).ids, await followedTaskIds(store.db, 'here', 'launched')]).toEqual([
+      ['task'],
+      ['task'],
+    ])
     expect([await loadCursor(store.db, 'task', '/talk'), await pendingEffects(store.db, 'here')]).toEqual([
       { offset: 9 },
       [],

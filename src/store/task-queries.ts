@@ -66,8 +66,9 @@ async function ids(query: { execute(): Promise<{ id: string }[]> }): Promise<str
   return (await query.execute()).map(({ id }) => id)
 }
 
-export function followedTaskIds(db: Db, host: string): Promise<string[]> {
-  return ids(db.selectFrom('tasks').select('id').where('followed', '=', 1).where('host', '=', host))
+export function followedTaskIds(db: Db, host: string, which: 'launched' | 'adopted'): Promise<string[]> {
+  const followed = db.selectFrom('tasks').select('id').where('followed', '=', 1).where('host', '=', host)
+  return ids(followed.where('phase', which === 'adopted' ? '=' : '!=', 'adopted'))
 }
 
 export function taskIdsLabelled(db: Db, labels: Label[]): Promise<string[]> {

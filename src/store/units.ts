@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Kysely } from 'kysely'
 import { type Ask, isOpen } from '../rules/asks/ask.ts'
 import type { JournalEntry, Unit } from '../rules/change.ts'
@@ -101,6 +102,15 @@ async function saveMessages(writing: Writing, before: Task | null, after: Task):
   }
 }
 
+function indexedColumns(task: Task): Pick<Tables['tasks'], 'label' | 'phase' | 'conversation' | 'followed'> {
+  return {
+    label: task.status.label,
+    phase: task.readOnly ? 'adopted' : task.session.phase,
+    conversation: task.conversation?.id ?? null,
+    followed: +isFollowed(task),
+  }
+}
+
 /** Returns the revision that the task now has. */
 export async function saveTask(
   writing: Writing,
@@ -109,17 +119,17 @@ export async function saveTask(
   deadlineAt: number | null,
 ): Promise<number> {
   const revision = ++writing.revision
-  const row = {
-    revision,
-    label: task.status.label,
-    phase: task.readOnly ? 'adopted' : task.session.phase,
-    conversation: task.conversation?.id ?? null,
-    followed: +isFollowed(task),
-    deadline_at: deadlineAt,
-    state: JSON.stringify({ ...task, asks: [], messages: [] }),
-  }
-  if (before) await writing.db.updateTable('tasks').set(row).where('id', '=', task.id).execute()
-  else {
+  const row = { revision, deadline_at: deadlineAt, state: JSON.stringify({ ...task, asks: [], messages: [] }) }
+  const indexed = indexedColumns(task)
+  if (before) {
+    // Setting a column rewrites its index, even with the same value.
+    const moved = isDeepStrictEqual(indexedColumns(before), indexed) ? {} : indexed
+    await writing.db
+      .updateTable('tasks')
+      .set({ ...row, ...moved })
+      .where('id', '=', task.id)
+      .execute()
+  } else {
     const fixed = {
       id: task.id,
       position: revision,
@@ -129,7 +139,7 @@ export async function saveTask(
     }
     await writing.db
       .insertInto('tasks')
-      .values({ ...fixed, ...row })
+      .values({ ...fixed, ...indexed, ...row })
       .execute()
   }
   await saveAsks(writing, before, task)

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readdir, stat } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { AgentFact } from '../../rules/facts.ts'
@@ -38,7 +39,10 @@ export async function recentTranscripts(
 
 async function unseenSubagents({ conversation, sideFiles, session }: Task): Promise<AgentFact[]> {
   if (!conversation || session.phase === 'closed') return []
-  const found = await transcriptsIn(subagentFolder(conversation.transcript), Date.now() - SUBAGENT_RECENT_MS)
+  const folder = subagentFolder(conversation.transcript)
+  // Most sessions have none, and this is far cheaper than a listing that fails.
+  if (!existsSync(folder)) return []
+  const found = await transcriptsIn(folder, Date.now() - SUBAGENT_RECENT_MS)
   return found
     .filter(({ path }) => !sideFiles.some((file) => file.path === path))
     .map(({ path }) => ({ type: 'side_file', file: { path, role: 'subagent' } }))

@@ -1,12 +1,15 @@
-import { readdir, readFile } from 'node:fs/promises'
+import { readFileSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
+import { setImmediate } from 'node:timers/promises'
 import * as z from 'zod'
 import { isAlive } from '../../host/processes.ts'
 import type { AgentProgram, SessionLink } from '../adapter.ts'
 
-/** A listing is shared by the sessions that ask within this time, so that a sweep reads the folder once. */
+/** A listing is shared while it is read and for this long after, so that a sweep does not make one for each session. */
 const LISTING_FRESH_MS = 250
+const ENTRIES_AT_ONCE = 32
 
 const entrySchema = z.object({
   pid: z.number(),
@@ -19,37 +22,43 @@ const entrySchema = z.object({
 /** What a running Claude Code says of itself. The file survives a kill, so the process is always checked. */
 export type RegistryEntry = z.infer<typeof entrySchema> & { path: string }
 
-const listings = new Map<string, { at: number; entries: Promise<RegistryEntry[]> }>()
+const listings = new Map<string, Promise<RegistryEntry[]>>()
 
 export function configFolder({ env }: AgentProgram): string {
   return env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? homedir(), '.claude')
 }
 
-async function readEntry(path: string): Promise<RegistryEntry | null> {
+/** It blocks, since a sweep reads one for each session and the file is tiny. */
+function readEntry(path: string): RegistryEntry | null {
   try {
-    const entry = entrySchema.parse(JSON.parse(await readFile(path, 'utf8')))
-    return isAlive(entry.pid) ? { ...entry, path } : null
+    return { ...entrySchema.parse(JSON.parse(readFileSync(path, 'utf8'))), path }
   } catch {
     return null
   }
+}
+
+function liveEntry(path: string): RegistryEntry | null {
+  const entry = readEntry(path)
+  return entry && isAlive(entry.pid) ? entry : null
 }
 
 async function readEntries(folder: string): Promise<RegistryEntry[]> {
   const names = await readdir(folder).catch(() => [])
   const entries: RegistryEntry[] = []
   for (const name of names.filter((candidate) => /^\d+\.json$/.test(candidate))) {
-    const entry = await readEntry(join(folder, name))
-    if (entry) entries.push(entry)
+    const entry = readEntry(join(folder, name))
+    if (entry && entries.push(entry) % ENTRIES_AT_ONCE === 0) await setImmediate()
   }
   return entries
 }
 
 function listEntries(folder: string): Promise<RegistryEntry[]> {
   const known = listings.get(folder)
-  if (known && Date.now() - known.at < LISTING_FRESH_MS) return known.entries
-  const listing = { at: Date.now(), entries: readEntries(folder) }
+  if (known) return known
+  const forget = (): void => void setTimeout(() => listings.delete(folder), LISTING_FRESH_MS).unref()
+  const listing = readEntries(folder).finally(forget)
   listings.set(folder, listing)
-  return listing.entries
+  return listing
 }
 
 /** By process where that is known, since the entry follows `/clear`; else by conversation, as behind a wrapper script. */
@@ -57,8 +66,8 @@ export async function registryEntry(session: SessionLink): Promise<RegistryEntry
   const { conversation, session: process } = session.task()
   if (!conversation) return null
   const folder = join(dirname(dirname(dirname(conversation.transcript))), 'sessions')
-  const own = process.pid === null ? null : await readEntry(join(folder, `${process.pid}.json`))
+  const own = process.pid === null ? null : liveEntry(join(folder, `${process.pid}.json`))
   if (own) return own
-  const listed = (await listEntries(folder)).find(({ sessionId }) => sessionId === conversation.id)
-  return listed ? readEntry(listed.path) : null
+  const listed = (await listEntries(folder)).filter(({ sessionId }) => sessionId === conversation.id)
+  return listed.map(({ path }) => liveEntry(path)).find((entry) => entry !== null) ?? null
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { type FileHandle, open } from 'node:fs/promises'
+import { closeSync, constants, openSync, readSync } from 'node:fs'
 import { Json } from './json.ts'
 import { createJsonIndex, indexJson } from './json-index.ts'
 
@@ -23,7 +23,7 @@ export interface Position {
 export const START: Position = { offset: 0, seen: 0, fingerprint: fingerprintOf(Buffer.alloc(0)) }
 
 interface Source {
-  file: FileHandle
+  file: number
   size: number
   space: Buffer
 }
@@ -39,33 +39,31 @@ export interface LineVisitor {
   skipped(bytes: number): void
 }
 
-/** Visits the next batch of lines. Null, with nothing visited, when the file was truncated or replaced. */
-export async function readLines(
-  path: string,
-  size: number,
-  from: Position,
-  visitor: LineVisitor,
-): Promise<Position | null> {
+/**
+ * Visits the next batch of lines. Null, with nothing visited, when the file was truncated or replaced.
+ * It blocks: lines are read just after they are written, when handing a read to another thread costs more than the read.
+ */
+export function readLines(path: string, size: number, from: Position, visitor: LineVisitor): Position | null {
   if (size < from.seen) return null
-  const file = await open(path)
+  // Without this flag, opening a named pipe would wait for ever.
+  const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
   const space =
     spare ?? Buffer.allocUnsafe(Math.min(size - from.offset, BATCH_BYTES + SHORT_LINE_BYTES) + FINGERPRINT_BYTES)
-  spare = null
   try {
-    return await readBatch({ file, size, space }, from, visitor)
+    return readBatch({ file, size, space }, from, visitor)
   } finally {
     if (space.length > BATCH_BYTES + SHORT_LINE_BYTES) spare = space
-    await file.close()
+    closeSync(file)
   }
 }
 
-async function readBatch(source: Source, from: Position, visitor: LineVisitor): Promise<Position | null> {
+function readBatch(source: Source, from: Position, visitor: LineVisitor): Position | null {
   const { size } = source
   const base = Math.max(0, from.seen - FINGERPRINT_BYTES)
   const seen = Math.min(size, from.seen + BATCH_BYTES)
   // A short unfinished line comes with the same read. A long one is fetched only once its end is known.
   const start = from.seen - from.offset <= SHORT_LINE_BYTES ? Math.min(base, from.offset) : base
-  let bytes = await readRange(source, start, seen)
+  let bytes = readRange(source, start, seen)
   if (bytes.length < seen - start) return null
   if (fingerprintOf(bytes.subarray(0, from.seen - start)) !== from.fingerprint) return null
   const fingerprint = fingerprintOf(bytes)
@@ -79,7 +77,7 @@ async function readBatch(source: Source, from: Position, visitor: LineVisitor): 
     visitor.skipped(lineBytes)
     offset += lineBytes + 1
   }
-  bytes = offset < start ? await readRange(source, offset, seen) : bytes.subarray(offset - start)
+  bytes = offset < start ? readRange(source, offset, seen) : bytes.subarray(offset - start)
   return { offset: offset + visitLines(bytes, mayEndBare, visitor), seen, fingerprint }
 }
 
@@ -98,11 +96,11 @@ function visitLines(bytes: Buffer, mayEndBare: boolean, visitor: LineVisitor): n
   return bytes.length
 }
 
-async function readRange({ file, space }: Source, start: number, end: number): Promise<Buffer> {
+function readRange({ file, space }: Source, start: number, end: number): Buffer {
   const bytes = end - start <= space.length ? space.subarray(0, end - start) : Buffer.allocUnsafe(end - start)
   let filled = 0
   while (filled < bytes.length) {
-    const { bytesRead } = await file.read(bytes, filled, bytes.length - filled, start + filled)
+    const bytesRead = readSync(file, bytes, filled, bytes.length - filled, start + filled)
     if (bytesRead === 0) break
     filled += bytesRead
   }

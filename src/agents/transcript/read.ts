@@ -1,5 +1,5 @@
-import type { Stats } from 'node:fs'
-import { stat } from 'node:fs/promises'
+import { type Stats, statSync } from 'node:fs'
+import { setImmediate } from 'node:timers/promises'
 import type { AgentFact } from '../../rules/facts.ts'
 import { Batch } from './batch.ts'
 import type { TranscriptFormat } from './format.ts'
@@ -33,13 +33,15 @@ export async function readTranscript(
   cursor: Cursor | null,
   role: 'main' | 'subagent',
 ): Promise<Reading> {
-  const stats = await stat(path)
+  const stats = statSync(path)
   if (cursor?.stamp === stampOf(stats)) {
     const isRecent = Date.now() - stats.mtimeMs < AWAIT_SUBAGENT_MS
     const found = isRecent ? await findSubagents(path, format, cursor) : { facts: [], cursor }
     return { ...found, more: false }
   }
-  const read = await readOn(path, format, cursor ? structuredClone(cursor) : newCursor(format), stats)
+  const read = readOn(path, format, cursor ? structuredClone(cursor) : newCursor(format), stats)
+  // A large file must not hold up the server.
+  if (read.more) await setImmediate()
   if (role === 'subagent') {
     read.cursor.progress.awaited = []
     return { ...read, facts: read.facts.filter((fact) => SUBAGENT_FACTS.has(fact.type)) }
@@ -60,12 +62,12 @@ function stampOf(stats: Stats): string {
   return `${stats.ino}:${stats.size}:${stats.ctimeMs}`
 }
 
-async function readOn(path: string, format: TranscriptFormat, cursor: Cursor, stats: Stats): Promise<Reading> {
+function readOn(path: string, format: TranscriptFormat, cursor: Cursor, stats: Stats): Reading {
   const { progress, memory } = cursor
   const batch = new Batch(progress)
   // The old file's steps go with it.
   if (progress.rereading && cursor.seen === 0 && progress.hasSteps) batch.steps([])
-  const position = await readLines(path, stats.size, cursor, {
+  const position = readLines(path, stats.size, cursor, {
     passOver: format.bookkeeping,
     line: (line) => format.read(line, batch, memory),
     skipped: (bytes) => batch.addOnce({ type: 'line_skipped', bytes }),
@@ -73,7 +75,7 @@ async function readOn(path: string, format: TranscriptFormat, cursor: Cursor, st
   if (!position) {
     // From the start, only a file that is shrinking at this very moment fails. Its change brings another read.
     if (cursor.seen === 0) return { facts: batch.finish(), cursor, more: false }
-    return readOn(path, format, rewound(format, progress), await stat(path))
+    return readOn(path, format, rewound(format, progress), statSync(path))
   }
   const more = position.seen < stats.size
   if (!more) batch.endRereading()

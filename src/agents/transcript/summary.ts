@@ -59,7 +59,7 @@ async function recognise(path: string, formats: Record<string, TranscriptFormat>
   let found: [string, TranscriptFormat] | undefined
   let position: Position | null = START
   while (!found && position && position.seen < Math.min(stats.size, RECOGNISE_WITHIN_BYTES)) {
-    position = await readLines(path, stats.size, position, {
+    position = readLines(path, stats.size, position, {
       line: (line) => {
         found ??= candidates.find(([, format]) => format.recognises(line))
       },

@@ -1,15 +1,22 @@
+import { setImmediate } from 'node:timers/promises'
 import { createFileWatcher } from '../../agents/transcript/watch.ts'
 import { isFollowed, type Task } from '../../rules/tasks/task.ts'
 import { followedTaskIds } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
 import { changeTask, decide, fillSlots } from '../decide.ts'
-import { readTask } from '../read-task.ts'
+import { taskIn } from '../transaction.ts'
 import { coalesced } from './coalesce.ts'
 import { createFollower, type Follower } from './follower.ts'
 import { lookAtPanes } from './sessions.ts'
 
-/** Watches every task of this host that something outside can still change, and sweeps for what was missed. */
-export async function followTasks(app: App, replayReports: () => Promise<void>): Promise<void> {
+const ADOPTED_AT_ONCE = 16
+
+/**
+ * Watches every task of this host that something outside can still change, and sweeps for what was missed.
+ * It first catches up on the tasks that Vigie launched. It returns how to catch up on the adopted ones, which may be
+ * many, and for which no request has to wait.
+ */
+export async function followTasks(app: App, replayReports: () => Promise<void>): Promise<() => Promise<void>> {
   const watcher = createFileWatcher()
   const followers = new Map<string, Follower>()
 
@@ -26,15 +33,22 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
     followers.delete(id)
   }
 
-  const checkPanes = coalesced(app, 'listing sessions', () => lookAtPanes(app))
-  const sweep = coalesced(app, 'sweeping', async () => {
-    checkPanes()
-    for (const [id, follower] of [...followers]) {
+  async function sweepEach(ids: string[]): Promise<void> {
+    for (const id of ids) {
+      // Most of a sweep never waits, and would otherwise hold up every request.
+      await setImmediate()
       if (app.closing.aborted) return
-      await follower
-        .sweep()
+      await followers
+        .get(id)
+        ?.sweep()
         .catch((error: unknown) => app.log.error({ err: error, task: id }, 'sweeping a task failed'))
     }
+  }
+
+  const checkPanes = coalesced(app, 'listing sessions', () => lookAtPanes(app))
+  const sweep = coalesced(app, 'sweeping', () => {
+    checkPanes()
+    return sweepEach([...followers.keys()])
   })
   const sweeper = setInterval(sweep, app.settings.timings.sweepEveryMs)
 
@@ -46,16 +60,33 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
     watcher.close()
   })
 
-  const ids = await followedTaskIds(app.store.db, app.host)
-  for (const id of ids) onTask(id, await readTask(app, id))
-  // What happened while the server was down comes first, so that no deadline acts on an old picture.
-  for (const [id, follower] of [...followers]) {
-    await follower.sweep().catch((error: unknown) => app.log.error({ err: error, task: id }, 'catching up failed'))
+  /** Read among the writes, so that no commit can come between the reading and the following. */
+  const follow = (id: string): Promise<unknown> =>
+    decide(app, async (transaction) => {
+      const task = await taskIn(transaction, id)
+      transaction.afterCommit.push(() => onTask(task.id, task))
+    })
+  // The settings may have changed, and with them the deadlines and the slots.
+  const settle = (id: string): Promise<void> => changeTask(app, id, () => undefined)
+
+  async function followAdopted(): Promise<void> {
+    const adopted = await followedTaskIds(app.store.db, app.host, 'adopted')
+    while (adopted.length > 0 && !app.closing.aborted) {
+      const some = adopted.splice(0, ADOPTED_AT_ONCE)
+      await Promise.all(some.map(follow))
+      await sweepEach(some)
+      await Promise.all(some.map(settle))
+    }
   }
+
+  const launched = await followedTaskIds(app.store.db, app.host, 'launched')
+  await Promise.all(launched.map(follow))
+  // What happened while the server was down comes first, so that no deadline acts on an old picture.
+  await sweepEach(launched)
   // An agent that finished and then exited has not been lost.
   await replayReports()
   checkPanes()
-  // The settings may have changed, and with them the deadlines and the slots.
-  await Promise.all(ids.map((id) => changeTask(app, id, () => undefined)))
+  await Promise.all(launched.map(settle))
   await decide(app, fillSlots)
+  return followAdopted
 }
