@@ -1,0 +1,109 @@
+import type { Ask } from '../asks/ask.ts'
+import { fingerprint } from '../asks/fingerprint.ts'
+import { raiseAsk } from '../asks/lifecycle.ts'
+import { record } from '../change.ts'
+import type { Policy } from '../policy.ts'
+import { tellAgent } from '../tasks/person.ts'
+import type { Task, TaskChange } from '../tasks/task.ts'
+import { headline, type Text, text, verbatim } from '../text/text.ts'
+
+const CALLS_REMEMBERED = 64
+
+export interface Guard {
+  /** `hold` denies a guarded command until it is allowed; `report` lets it run, and says so. */
+  mode: 'report' | 'hold'
+  /** The repository's own commands, as word prefixes. */
+  own: { merge: string[]; deploy: string[] }
+  /** A person said at launch that this task may merge and deploy without asking. */
+  trusted: boolean
+  /** Command lines that a person has allowed, each good for one run. */
+  allowed: string[]
+  /** Command lines that were let through, until they are seen to have run. */
+  running: string[]
+  /** Tool calls already judged, so that a second sensor adds nothing. */
+  judged: string[]
+}
+
+interface Act {
+  act: 'merge' | 'deploy'
+  /** The simple command that does it. */
+  command: string
+}
+
+/** Parses a command line as shell. It must be pure. */
+export type FindActs = (line: string, context: { base: string; branch: string | null; own: Guard['own'] }) => Act[]
+
+interface ShellCall {
+  ref: string
+  line: string
+}
+
+export function defaultGuard(trusted: boolean): Guard {
+  return { mode: 'report', own: { merge: [], deploy: [] }, trusted, allowed: [], running: [], judged: [] }
+}
+
+export function actsIn({ workplace: { base, branch }, guard }: Task, line: string, { findActs }: Policy): Act[] {
+  return findActs(line, { base: base ?? '', branch, own: guard.own })
+}
+
+/** A person let this line run, at the agent's own prompt or on Vigie's card. */
+export function commandGranted({ unit, policy }: TaskChange, line: string): void {
+  if (actsIn(unit, line, policy).length > 0) unit.guard.running = [...unit.guard.running, line].slice(-CALLS_REMEMBERED)
+}
+
+function take(lines: string[], matches: (line: string) => boolean): boolean {
+  const index = lines.findIndex(matches)
+  if (index >= 0) lines.splice(index, 1)
+  return index >= 0
+}
+
+function raiseDeployAsk(change: TaskChange, ref: string, { line }: ShellCall, acts: Act[], held: boolean): void {
+  const act = acts.some((one) => one.act === 'deploy') ? 'deploy' : 'merge'
+  const title = text(`ask_${act}_${held ? 'held' : 'made'}`, { command: headline(line) })
+  raiseAsk(change, { kind: 'deploy', ref, cause: { type: 'act', held: held ? line : null }, title, text: verbatim(line) })
+  // A task is not done while this is open, even if the merge that it tells of has just completed it.
+  if (change.unit.ending?.kind === 'done') change.unit.ending = null
+}
+
+function remember({ unit: { guard } }: TaskChange, ref: string): void {
+  guard.judged = [...guard.judged, ref].slice(-CALLS_REMEMBERED)
+}
+
+/** Before a command runs. Returns why it is denied, if it is. */
+export function judgeCall(change: TaskChange, call: ShellCall): Text | null {
+  const { guard } = change.unit
+  const acts = actsIn(change.unit, call.line, change.policy)
+  if (acts.length === 0 || guard.mode !== 'hold' || guard.trusted) return null
+  if (take(guard.allowed, (line) => line.trim() === call.line.trim())) {
+    commandGranted(change, call.line)
+    return null
+  }
+  remember(change, call.ref)
+  raiseDeployAsk(change, `held:${fingerprint(call.line)}`, call, acts, true)
+  return text('tell_act_held')
+}
+
+/** After a command has run. An allowed act is only activity; any other is one ask. */
+export function commandRan(change: TaskChange, call: ShellCall): void {
+  const { guard } = change.unit
+  const acts = actsIn(change.unit, call.line, change.policy)
+  if (acts.length === 0 || guard.judged.includes(call.ref)) return
+  remember(change, call.ref)
+  // Sensors may spell one line differently, so it is the acts that are compared.
+  const isSame = (line: string): boolean => JSON.stringify(actsIn(change.unit, line, change.policy)) === JSON.stringify(acts)
+  const wasAllowed = [take(guard.running, isSame), take(guard.allowed, isSame)].includes(true)
+  if (guard.trusted || wasAllowed) record(change, text('journal_act_allowed', { command: headline(call.line) }), verbatim(call.line))
+  else raiseDeployAsk(change, `made:${call.ref}`, call, acts, false)
+}
+
+/** `words` is null for a click on one of the buttons. */
+export function answerDeployAsk(change: TaskChange, ask: Ask, isAllowed: boolean, words: string | null): void {
+  const line = ask.cause.type === 'act' ? ask.cause.held : null
+  if (change.unit.ending?.kind === 'abandoned') return
+  if (line === null) {
+    if (words !== null) tellAgent(change, text('tell_about_act', { command: ask.text ?? '', words }), ask.id)
+    return
+  }
+  if (isAllowed) change.unit.guard.allowed = [...change.unit.guard.allowed, line].slice(-CALLS_REMEMBERED)
+  tellAgent(change, text(isAllowed ? 'tell_act_allowed' : 'tell_act_denied', { command: line, words: words ?? '' }), ask.id)
+}
