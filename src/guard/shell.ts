@@ -1,0 +1,138 @@
+import { type Command, type For, forEachChild, parse, type SyntaxNode } from 'unbash'
+import { expandWord, hereDocValue, type Values, wordValue } from './expand.ts'
+import { printedBy } from './printed.ts'
+import { unwrap } from './wrappers.ts'
+
+export interface RunCommand {
+  words: string[]
+  /** Its standard input, when the line spells that out. */
+  input: string | null
+  /** The simple command that it is, or is wrapped in, as written. */
+  text: string
+}
+
+/** May answer with what the command prints. */
+type OnCommand = (command: RunCommand) => string | null
+
+interface Walk extends Values {
+  functions: Map<string, SyntaxNode>
+  depth: number
+  onCommand: OnCommand
+  /** Spent on following calls, loops and inner scripts, which could otherwise go on for ever. */
+  budget: { characters: number }
+}
+
+const maxDepth = 16
+const spareCharacters = 50_000
+const leastCost = 20
+
+/** Goes through every command that a line may run, in order. A wrapper is followed by what it wraps. */
+export function forEachCommand(line: string, onCommand: OnCommand): void {
+  const walk: Walk = {
+    variables: new Map(),
+    positionals: [],
+    printed: new WeakMap(),
+    functions: new Map(),
+    depth: 0,
+    onCommand,
+    budget: { characters: 4 * line.length + spareCharacters },
+  }
+  visitSource(line, walk)
+}
+
+function visitSource(source: string, walk: Walk): void {
+  try {
+    visit(parse(source), walk, null)
+  } catch {
+    // Nested too deeply for the stack. What was found so far still counts.
+  }
+}
+
+/** Gives what the node prints, where that is known. */
+function visit(node: SyntaxNode, walk: Walk, input: string | null): string | null {
+  switch (node.type) {
+    case 'Command':
+      return visitCommand(node, walk, input)
+    case 'Statement':
+      return visit(node.command, walk, input)
+    case 'Pipeline':
+      return node.commands.reduce((piped, command) => visit(command, walk, piped), input)
+    case 'CommandExpansion':
+    case 'ProcessSubstitution': {
+      // The parser reads a substitution again at each level of nesting.
+      if (walk.depth >= maxDepth) return null
+      const deeper = { ...walk, depth: walk.depth + 1 }
+      const outputs = node.script?.commands.map((statement) => visit(statement, deeper, input)) ?? []
+      if (outputs.includes(null)) walk.printed.delete(node)
+      else walk.printed.set(node, outputs.join('\n'))
+      return null
+    }
+    case 'Function':
+      walk.functions.set(node.name.value, node.body)
+      return null
+    case 'For':
+      visitLoop(node, walk)
+      return null
+    default:
+      forEachChild(node, (child) => visit(child, walk, input))
+      return null
+  }
+}
+
+function visitLoop(loop: For, walk: Walk): void {
+  for (const word of loop.wordlist ?? []) visit(word, walk, null)
+  const items = loop.wordlist?.flatMap((word) => expandWord(word, walk)) ?? walk.positionals
+  for (const [index, item] of (items.length > 0 ? items : [`$${loop.name.value}`]).entries()) {
+    if (index > 0 && !spend(walk, loop.end - loop.pos)) break
+    walk.variables.set(loop.name.value, item)
+    visit(loop.body, walk, null)
+  }
+}
+
+function visitCommand(command: Command, walk: Walk, piped: string | null): string | null {
+  // Substitutions run first.
+  forEachChild(command, (child) => visit(child, walk, null))
+  const assignments = command.prefix.filter((item) => item.type === 'Assignment')
+  const written = command.name ? [command.name, ...command.args] : []
+  const words = written.flatMap((item) => (item.type === 'Word' ? expandWord(item, walk) : [item.text]))
+  for (const item of [...assignments, ...written]) {
+    if (item.type !== 'Assignment' || item.value.type !== 'Word') continue
+    walk.variables.set(item.name, wordValue(item.value, walk))
+  }
+  if (words.length === 0) return null
+
+  const input = redirectedInput(command, walk) ?? piped
+  // `"$@"` would tell a person nothing.
+  const shown = /^"?\$/.test(command.name?.text ?? '') ? words : written.map((item) => item.text)
+  const text = [...assignments.map((item) => item.text), ...shown].join(' ')
+  const body = walk.functions.get(words[0] ?? '')
+  if (body && walk.depth < maxDepth && spend(walk, body.end - body.pos + words.length)) {
+    return visit(body, { ...walk, positionals: words.slice(1), depth: walk.depth + 1 }, input)
+  }
+  if (words[0] === 'shift') walk.positionals = walk.positionals.slice(Number(words[1] ?? 1))
+  return visitWords({ words, input, text }, walk) ?? printedBy(words, input)
+}
+
+function visitWords(command: RunCommand, walk: Walk): string | null {
+  const printed = walk.onCommand(command)
+  if (walk.depth >= maxDepth) return printed
+  const deeper = { ...walk, depth: walk.depth + 1 }
+  for (const inner of unwrap(command.words, command.input)) {
+    if ('words' in inner) visitWords({ ...command, words: inner.words }, deeper)
+    else if (spend(walk, inner.script.length)) {
+      visitSource(inner.script, { ...deeper, positionals: inner.positionals ?? walk.positionals })
+    }
+  }
+  return printed
+}
+
+function redirectedInput(command: Command, walk: Walk): string | null {
+  const last = command.redirects.findLast((redirect) => redirect.type !== 'Redirect')
+  if (!last) return null
+  return last.type === 'HereDoc' ? hereDocValue(last, walk) : last.target ? wordValue(last.target, walk) : null
+}
+
+function spend({ budget }: Walk, characters: number): boolean {
+  budget.characters -= Math.max(characters, leastCost)
+  return budget.characters >= 0
+}
