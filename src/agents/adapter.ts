@@ -33,10 +33,19 @@ export interface SessionLink {
   nextChange(signal: AbortSignal): Promise<void>
   /** The agent is held between two steps, so no dialog can open: sends the next waiting message, if any. */
   deliverAtPause(): Promise<void>
+  /** To be asked before each tool call. Returns why it must be denied, in words that the model has to get whole. */
+  gate(call: ToolCall): Promise<string | null>
   /** Hands over the messages that start no turn. The caller must put them before the agent. */
   takeNotes(): Promise<OutgoingMessage[]>
   /** Logs a failure of work that nobody waits for. */
   warn(error: unknown): void
+}
+
+export interface ToolCall {
+  ref: string
+  /** Its command line, if it runs a shell. */
+  command: string | null
+  bySubagent: boolean
 }
 
 export interface OutgoingMessage {

@@ -13,6 +13,7 @@ export type Api = {
 
 export type {
   AskView,
+  DiffView,
   InboxView,
   JournalEntryView,
   MessageView,

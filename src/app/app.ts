@@ -1,6 +1,7 @@
 import type { EventEmitter } from 'node:events'
 import type { Logger } from 'pino'
 import type { Forge } from '../forge/forge.ts'
+import type { HostedForge } from '../forge/hosted.ts'
 import type { Tmux } from '../host/tmux.ts'
 import type { Policy } from '../rules/policy.ts'
 import type { Task } from '../rules/tasks/task.ts'
@@ -35,6 +36,7 @@ export interface App {
   jobs: JobQueue
   tmux: Tmux
   forge: Forge
+  hosted: HostedForge
   events: EventEmitter<AppEvents>
   /** The tasks that this host watches, as last committed. */
   followed: Map<string, Task>

@@ -2,6 +2,7 @@ import { type Actor, SERVER } from '../rules/actor.ts'
 import { absorbTask } from '../rules/tasks/adoption.ts'
 import { awaitedIds, dependencyChanged } from '../rules/tasks/dependencies.ts'
 import { startTask, waitsOnlyForSlot } from '../rules/tasks/launch.ts'
+import { holdsSlot, parentChanged, subtaskChanged, subtaskState } from '../rules/tasks/subtasks.ts'
 import type { Task, TaskChange } from '../rules/tasks/task.ts'
 import { isLost, lossChanged } from '../rules/workspace/workspace.ts'
 import { countWorking, queuedTasks, taskIdsOfConversation } from '../store/task-queries.ts'
@@ -15,6 +16,18 @@ async function tellDependents(transaction: Transaction, ended: Task): Promise<vo
     await applyToTask(transaction, await taskIn(transaction, queued.id), SERVER, (change) =>
       dependencyChanged(change, ended),
     )
+  }
+}
+
+async function tellFamily(transaction: Transaction, before: Task, after: Task): Promise<void> {
+  if (after.parent && subtaskState(after) !== subtaskState(before)) {
+    await applyToTask(transaction, await taskIn(transaction, after.parent), SERVER, (change) =>
+      subtaskChanged(change, after),
+    )
+  }
+  if (after.workplace.state === before.workplace.state && (!after.ending || before.ending)) return
+  for (const { id } of after.subtasks) {
+    await applyToTask(transaction, await taskIn(transaction, id), SERVER, (change) => parentChanged(change, after))
   }
 }
 
@@ -53,9 +66,10 @@ async function drawConsequences(transaction: Transaction): Promise<void> {
     if (isLost(after) !== (before !== null && isLost(before))) {
       await applyToWorkspace(transaction, SERVER, (change) => lossChanged(change, after, isLost(after)))
     }
+    if (before) await tellFamily(transaction, before, after)
     if (after.ending && !before?.ending) await tellDependents(transaction, after)
     if (after.conversation && after.conversation.id !== before?.conversation?.id) await mergeTwins(transaction, after)
-    const hasLeftSlot = before?.status.label === 'working' && after.status.label !== 'working'
+    const hasLeftSlot = before !== null && holdsSlot(before) && !holdsSlot(after)
     if (hasLeftSlot || waitsOnlyForSlot(after)) await fillSlots(transaction)
   }
 }

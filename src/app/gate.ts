@@ -17,7 +17,9 @@ export async function gateCall(app: App, task: Task, { ref, command, bySubagent 
   return changeTask(app, task.id, (change) => {
     const amendments = bySubagent ? [] : holdCall(change)
     if (amendments.length > 0) {
-      return [...amendments.map(({ id, body }) => marked(id, inWords(body))), inWords(text('tell_call_held'))].join('\n\n')
+      return [...amendments.map(({ id, body }) => marked(id, inWords(body))), inWords(text('tell_call_held'))].join(
+        '\n\n',
+      )
     }
     const denial = command === null ? null : judgeCall(change, { ref, line: command })
     return denial && inWords(denial)

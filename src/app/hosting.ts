@@ -38,7 +38,9 @@ export async function placeOf(app: App, root: string | null): Promise<Place | nu
 
 /** The workspace's repository that a PR or an issue belongs to. */
 export async function repoHolding(app: App, { repo: slug }: PrKey, preferred: string | null): Promise<Repo | null> {
-  const repos = (await listRepos(app.store.db)).sort((one, other) => +(other.name === preferred) - +(one.name === preferred))
+  const repos = (await listRepos(app.store.db)).sort(
+    (one, other) => +(other.name === preferred) - +(one.name === preferred),
+  )
   const hosted: Repo[] = []
   for (const repo of repos) {
     const remotes = (await ifForgeAnswers(app.hosted.remotesOf(repo.path))) ?? []

@@ -55,32 +55,47 @@ async function parentOf(app: App, { parent: id, repo, dependsOn }: LaunchRequest
   const parent = await readTask(app, id)
   const lineage = await lineageOf(app, parent)
   if (parent.repo === null || parent.workplace.branch === null) throw new Refusal('conflict', 'subtask_no_branch')
-  if (repo !== undefined && repo !== parent.repo) throw new Refusal('invalid', 'subtask_other_repo', { name: parent.repo })
-  if (lineage.length > MAX_SUBTASK_DEPTH) throw new Refusal('conflict', 'subtasks_too_deep', { limit: MAX_SUBTASK_DEPTH })
+  if (repo !== undefined && repo !== parent.repo)
+    throw new Refusal('invalid', 'subtask_other_repo', { name: parent.repo })
+  if (lineage.length > MAX_SUBTASK_DEPTH)
+    throw new Refusal('conflict', 'subtasks_too_deep', { limit: MAX_SUBTASK_DEPTH })
   if (lineage.some((task) => dependsOn.includes(task.id))) throw new Refusal('invalid', 'subtask_waits_on_parent')
   return parent
 }
 
 /** A prompt that is only an issue's URL or number stands for that issue. Anyone may have written it, so it is quoted. */
-async function issueOf(app: App, repo: Repo, prompt: string): Promise<{ title: string; url: string; prompt: string } | null> {
+async function issueOf(
+  app: App,
+  repo: Repo,
+  prompt: string,
+): Promise<{ title: string; url: string; prompt: string } | null> {
   const link = app.hosted.parseLink(prompt.trim())
   const bareNumber = /^#?(\d{1,9})$/.exec(prompt.trim())?.[1]
   const place = link?.kind === 'issue' || bareNumber ? await placeOf(app, repo.path) : null
   if (!place) return null
   const key = link ?? { repo: place.target, number: Number(bareNumber) }
-  if (![place.target, place.source].includes(key.repo)) throw new Refusal('invalid', 'issue_other_repo', { name: repo.name })
+  if (![place.target, place.source].includes(key.repo))
+    throw new Refusal('invalid', 'issue_other_repo', { name: repo.name })
   const { title, body, url } = await app.hosted.readIssue({ repo: key.repo, number: key.number })
   const quote = quoted(`${title}\n\n${body}`, ISSUE_CHARACTERS)
   return { title, url, prompt: inWords(text('prompt_from_issue', { number: String(key.number), url, quote })) }
 }
 
 /** Checks all that can be checked outside the database. Returns the step that makes the task, and gives its id. */
-export async function planLaunch(app: App, request: LaunchRequest, owner: string, actor: Actor): Promise<(transaction: Transaction) => Promise<string>> {
+export async function planLaunch(
+  app: App,
+  request: LaunchRequest,
+  owner: string,
+  actor: Actor,
+): Promise<(transaction: Transaction) => Promise<string>> {
   const parent = await parentOf(app, request)
   const repoName = parent?.repo ?? request.repo
   if (repoName === undefined) throw new Refusal('invalid', 'input_invalid', { problem: 'repo: is required' })
   const repo = await repoNamed(app, repoName)
-  const { name: agent, adapter } = await installedAgent(app, request.agent ?? parent?.agent ?? (await defaultAgentName(app)))
+  const { name: agent, adapter } = await installedAgent(
+    app,
+    request.agent ?? parent?.agent ?? (await defaultAgentName(app)),
+  )
   const { root } = await inspectRepository(repo.path)
   const issue = await orRefuse(issueOf(app, repo, withinMessageLimit(app, request.prompt)))
   const prompt = issue?.prompt ?? request.prompt
@@ -96,7 +111,8 @@ export async function planLaunch(app: App, request: LaunchRequest, owner: string
     const dependencies: Task[] = []
     for (const dependency of new Set(request.dependsOn)) dependencies.push(await taskIn(transaction, dependency))
     const currentParent = parent && (await taskIn(transaction, parent.id))
-    if (currentParent) await applyToTask(transaction, currentParent, actor, (change) => addSubtask(change, { id, title }))
+    if (currentParent)
+      await applyToTask(transaction, currentParent, actor, (change) => addSubtask(change, { id, title }))
     const { plan, autonomy, model = null, mayMergeAndDeploy } = request
     const launch = {
       ...{ id, title, prompt, agent, dependencies, owner, model, plan, autonomy, mayMergeAndDeploy },

@@ -3,7 +3,9 @@ import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
 import { hostname } from 'node:os'
 import { basename, join } from 'node:path'
 import type { Logger } from 'pino'
+import { createGitHubForge } from '../forge/github/index.ts'
 import { localForge } from '../forge/local/index.ts'
+import { guardedActs } from '../guard/index.ts'
 import { unlessMissing } from '../host/files.ts'
 import { shellQuote } from '../host/shell.ts'
 import { createTmux } from '../host/tmux.ts'
@@ -19,6 +21,7 @@ import { effects } from './effects/index.ts'
 import { inheritedEnv } from './inherited-env.ts'
 import { binFolder, spoolFolder } from './paths.ts'
 import { followTasks } from './sensors/follow.ts'
+import { followHostedPrs } from './sensors/hosted-prs.ts'
 
 export interface AppOptions {
   home: string
@@ -77,7 +80,15 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     url,
     env: inheritedEnv(env),
     settings,
-    policy: { ...timings, maxRunning, resumeAtReset, tokenBudget, refusalsInARow: limits.refusalsInARow },
+    policy: {
+      ...timings,
+      maxRunning,
+      resumeAtReset,
+      tokenBudget,
+      refusalsInARow: limits.refusalsInARow,
+      feedbackRounds: limits.feedbackRounds,
+      findActs: guardedActs,
+    },
     clock,
     log,
     store,
@@ -88,6 +99,12 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     }),
     tmux: createTmux(home),
     forge: localForge,
+    hosted: createGitHubForge({
+      env,
+      hosts: settings.github.hosts,
+      mergeMethod: settings.github.mergeMethod ?? null,
+      now: clock.now,
+    }),
     events: new EventEmitter<AppEvents>().setMaxListeners(0),
     followed: new Map(),
     closing: closing.signal,
@@ -103,6 +120,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       await followTasks(app, replayReports)
       for (const effect of pending) if (effect.kind !== 'launch') app.jobs.offer(effect)
       keepDeadlines(app)
+      followHostedPrs(app)
     },
     async close() {
       closing.abort()

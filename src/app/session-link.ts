@@ -7,6 +7,7 @@ import { agentNamed } from './agents.ts'
 import type { App } from './app.ts'
 import { changeTask } from './decide.ts'
 import { deliverNext, takeNotes } from './effects/deliver.ts'
+import { gateCall } from './gate.ts'
 import { binFolder, sessionFolder, sessionName, spoolFolder } from './paths.ts'
 import { catchUp } from './sensors/transcripts.ts'
 import { taskToken } from './tokens.ts'
@@ -71,6 +72,7 @@ export function sessionLink(app: App, initial: Task): SessionLink {
     catchUp: () => catchUp(app, id),
     nextChange,
     deliverAtPause: async () => void (await deliverNext(app, sessionLink(app, task()), true)),
+    gate: (call) => gateCall(app, task(), call),
     takeNotes: () => takeNotes(app, task()),
     warn: (error) => app.log.warn({ err: error, task: id }, 'following a session failed'),
   }

@@ -67,6 +67,16 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ['', styled('bold', title), ...lines] : []
 }
 
+function prLine(pr: TaskDetailView['prs'][number]): string {
+  const facts = [
+    `${pr.enqueued ? 'in the merge queue' : pr.state}, at ${pr.head.slice(0, 8)}`,
+    pr.checks !== 'none' && `checks ${pr.checks}`,
+    pr.conflicts && 'conflicts',
+    pr.stale && `not checked since ${clockTime(pr.checkedAt)}`,
+  ]
+  return `${pr.url ?? pr.branch} → ${pr.base}: ${facts.filter(Boolean).join(', ')}`
+}
+
 export function taskDetailLines(task: TaskDetailView): string[] {
   const { certificate } = task
   const item = (line: string): string[] => indented(line, 2)
@@ -87,7 +97,15 @@ export function taskDetailLines(task: TaskDetailView): string[] {
     ),
     ...section(
       'Pull requests',
-      task.prs.flatMap((pr) => item(`${pr.branch} → ${pr.base}: ${pr.state}, at ${pr.head.slice(0, 8)}`)),
+      task.prs.flatMap((pr) => item(prLine(pr))),
+    ),
+    ...section(
+      'Subtasks',
+      task.subtasks.flatMap(({ id, title, why }) => item(`${id}  ${title}: ${why}`)),
+    ),
+    ...section(
+      'Amendments',
+      task.amendments.flatMap(({ number, status, text }) => item(`${number}. (${status}) ${text}`)),
     ),
     ...section(
       'Files',

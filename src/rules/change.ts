@@ -1,6 +1,7 @@
 import type { Actor } from './actor.ts'
 import type { Ask } from './asks/ask.ts'
 import type { Policy } from './policy.ts'
+import { withoutSecrets } from './text/secrets.ts'
 import type { Text } from './text/text.ts'
 
 /** Work on the outside world. It names no details: each effect reads the state and looks before it acts. */
@@ -13,6 +14,10 @@ export type EffectKind =
   | 'certify'
   | 'read_branch'
   | 'merge'
+  | 'publish'
+  | 'read_prs'
+  | 'read_remarks'
+  | 'checkpoint'
   | 'stop'
   | 'clean_up'
 
@@ -48,7 +53,12 @@ export function beginChange<U extends Unit>(unit: U, circumstances: Circumstance
 }
 
 export function record(change: Change, text: Text, evidence: Text | null = null): void {
-  change.journal.push({ at: change.now, actor: change.actor, text, evidence })
+  change.journal.push({
+    at: change.now,
+    actor: change.actor,
+    text: withoutSecrets(text),
+    evidence: evidence && withoutSecrets(evidence),
+  })
 }
 
 /** The same decision, for the part of it that somebody else is responsible for. */

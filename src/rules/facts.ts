@@ -72,6 +72,12 @@ export type AgentFact =
   | { type: 'api_failure'; at: number; message: string; resetsAt: number | null }
   /** All the commands that are still running in the background. */
   | { type: 'background'; commands: string[] }
+  /** The main agent's tool calls of one reply are over, and the model reads their results next. */
+  | { type: 'calls_ended' }
+  /** A shell command has run, whatever its exit status; not one that was denied. `ref` is its tool call's. */
+  | { type: 'command_ran'; ref: string; command: string }
+  /** The agent has created this PR. One that it only listed or read is not told. */
+  | { type: 'pr_created'; url: string }
   | { type: 'line_skipped'; bytes: number }
   /** The agent said that it is exiting. `asked`: a person told it to. */
   | { type: 'exiting'; asked: boolean }

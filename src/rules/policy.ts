@@ -1,3 +1,5 @@
+import type { FindActs } from './guard/acts.ts'
+
 /** The settings that the rules depend on. */
 export interface Policy {
   idleAfterMs: number
@@ -17,4 +19,7 @@ export interface Policy {
   refusalsInARow: number
   tokenBudget: number | null
   resumeAtReset: boolean
+  /** How often a PR's troubles go to the agent before a person is asked. */
+  feedbackRounds: number
+  findActs: FindActs
 }

@@ -1,8 +1,8 @@
 import type { IncomingMessage } from 'node:http'
 import { Refusal } from '../rules/refusal.ts'
 
-/** An empty body is an empty object. One over the limit is refused as soon as that is known. */
-export function readJson(incoming: IncomingMessage, limit: number): Promise<unknown> {
+/** A body over the limit is refused as soon as that is known. */
+export function readBytes(incoming: IncomingMessage, limit: number): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = []
     let size = 0
@@ -13,12 +13,16 @@ export function readJson(incoming: IncomingMessage, limit: number): Promise<unkn
       else reject(new Refusal('too_large', 'request_too_large', { limit }))
     })
     incoming.on('error', reject)
-    incoming.on('end', () => {
-      try {
-        resolve(size === 0 ? {} : JSON.parse(Buffer.concat(chunks).toString()))
-      } catch {
-        reject(new Refusal('invalid', 'request_not_json'))
-      }
-    })
+    incoming.on('end', () => resolve(Buffer.concat(chunks)))
   })
+}
+
+/** An empty body is an empty object. */
+export async function readJson(incoming: IncomingMessage, limit: number): Promise<unknown> {
+  const body = await readBytes(incoming, limit)
+  try {
+    return body.length === 0 ? {} : JSON.parse(body.toString())
+  } catch {
+    throw new Refusal('invalid', 'request_not_json')
+  }
 }

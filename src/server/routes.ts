@@ -14,6 +14,7 @@ import { describeError } from './errors.ts'
 import { streamEvents } from './events.ts'
 import { serveDeliveredFile, servePage } from './files.ts'
 import { openApiDocument } from './openapi.ts'
+import { takeWebhook, WEBHOOK_PATH } from './webhook.ts'
 
 /** A hook may carry a whole file. Only a few of its fields are kept. */
 const HOOK_LIMIT_BYTES = 64 * 1024 * 1024
@@ -66,6 +67,10 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
     for (const [name, value] of Object.entries(SAFETY_HEADERS)) outgoing.setHeader(name, value)
     checkAddresses(app, incoming.headers)
     if (context.req.path === '/api/health') return context.json({ ok: true, version })
+    if (context.req.path === WEBHOOK_PATH && context.req.method === 'POST') {
+      await takeWebhook(app, incoming)
+      return context.body(null, 202)
+    }
     const linkToken = isPageRequest(context) ? context.req.query('token') : undefined
     if (linkToken) return signIn(app, context, linkToken)
     context.set('caller', await authenticate(app, incoming.headers))

@@ -10,7 +10,9 @@ export const WEBHOOK_PATH = '/api/webhooks/github'
 export async function takeWebhook(app: App, incoming: IncomingMessage): Promise<void> {
   const secret = app.settings.github.webhookSecret
   const header = (name: string): string | undefined => [incoming.headers[name.toLowerCase()]].flat()[0]
-  const named = secret ? app.hosted.readWebhook(await readBytes(incoming, app.settings.limits.requestBytes), header, secret) : null
+  const named = secret
+    ? app.hosted.readWebhook(await readBytes(incoming, app.settings.limits.requestBytes), header, secret)
+    : null
   if (!named) throw new Refusal('unauthorized', 'webhook_refused')
   inBackground(app, 'reading the PRs of a webhook', lookAtNamed(app, named))
 }

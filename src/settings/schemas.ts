@@ -25,6 +25,7 @@ const timings = section({
   transcriptWithin: value.duration.prefault('1m'),
   adoptedTurnSilentAfter: value.duration.prefault('30m'),
   adoptWithin: value.duration.prefault('1d'),
+  prsEvery: value.timer.prefault('1m'),
   sweepEvery: value.timer.prefault('1m'),
   commandTimeout: value.timer.prefault('30m'),
 })
@@ -34,7 +35,18 @@ const limits = section({
   messageBytes: value.size.prefault('256KiB'),
   deliveredFileBytes: value.size.prefault('100MiB'),
   refusalsInARow: value.count.default(3),
+  feedbackRounds: value.count.default(3),
 })
+
+const github = section({
+  hosts: z
+    .record(z.string(), section({ api: value.url.optional() }), 'settings_want_keys' satisfies TextCode)
+    .prefault({}),
+  mergeMethod: value.oneOf('merge', 'squash', 'rebase').optional(),
+  webhookSecret: value.word.optional(),
+})
+
+const guardMode = value.oneOf('report', 'hold')
 
 export const workspaceSchema = section({
   port: value.port.optional(),
@@ -45,6 +57,8 @@ export const workspaceSchema = section({
   tokenBudget: value.count.optional(),
   resumeAtReset: value.onOrOff.default(false),
   agents: z.record(z.string(), agent, 'settings_want_keys' satisfies TextCode).prefault({}),
+  guard: guardMode.default('report'),
+  github: github.prefault({}),
   timings: timings.prefault({}),
   limits: limits.prefault({}),
 }).superRefine(({ agents, defaultAgent }, context) => {
@@ -67,4 +81,7 @@ export const repoSchema = section({
   setup: value.shellCommand.optional(),
   verify: value.shellCommand.optional(),
   openPr: value.onOrOff.default(true),
+  forge: value.oneOf('auto', 'local').default('auto'),
+  guard: guardMode.optional(),
+  guarded: section({ merge: value.commandList.prefault([]), deploy: value.commandList.prefault([]) }).prefault({}),
 })

@@ -19,11 +19,15 @@ export function problem(code: TextCode, params: TextParams = {}): { message: Tex
   return { message: code, params }
 }
 
-function scalar<T>(code: TextCode, read: (written: string) => T | undefined): z.ZodType<T, string> {
+function scalar<T>(
+  code: TextCode,
+  read: (written: string) => T | undefined,
+  params: TextParams = {},
+): z.ZodType<T, string> {
   return z.string(code).transform((written, context) => {
     const value = read(written.trim())
     if (value !== undefined) return value
-    context.addIssue({ code: 'custom', ...problem(code) })
+    context.addIssue({ code: 'custom', ...problem(code, params) })
     return z.NEVER
   })
 }
@@ -91,4 +95,12 @@ function asYamlList(commandLine: string): string {
     part.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'),
   )
   return `[${words.map((part) => (/^[\w./~=-]{2,}$/.test(part) ? part : JSON.stringify(part))).join(', ')}]`
+}
+
+export const commandList = z.array(shellCommand, 'settings_want_commands' satisfies TextCode)
+
+export function oneOf<const Choice extends string>(...choices: Choice[]): z.ZodType<Choice, string> {
+  return scalar('settings_want_choice', (written) => choices.find((choice) => choice === written.toLowerCase()), {
+    choices: choices.join(', '),
+  })
 }

@@ -13,7 +13,8 @@ const MIGRATIONS: string[][] = [
     `create table tasks (
       id text primary key, position bigint not null unique, revision bigint not null, host text not null, repo text,
       title_folded text not null, label text not null, phase text not null, conversation text,
-      followed integer not null, deadline_at bigint, absorbed_into text, state text not null)`,
+      followed integer not null, holds_slot integer not null,
+      deadline_at bigint, absorbed_into text, state text not null)`,
     'create index tasks_by_revision on tasks (revision)',
     'create index tasks_by_label on tasks (label, position)',
     'create index tasks_by_phase on tasks (phase, position)',
@@ -21,6 +22,7 @@ const MIGRATIONS: string[][] = [
     'create index tasks_by_conversation on tasks (conversation)',
     'create index tasks_by_deadline on tasks (deadline_at) where deadline_at is not null',
     'create index tasks_followed on tasks (followed)',
+    'create index tasks_in_slots on tasks (holds_slot, host)',
     `create table asks (
       id text primary key, subject text not null, kind text not null, ref text not null, status text not null,
       live integer not null, ended_at bigint, state text not null)`,

@@ -16,6 +16,7 @@ export interface Tables {
     conversation: string | null
     /** 1 while something outside can still change it, so that its host must watch. */
     followed: number
+    holds_slot: number
     deadline_at: number | null
     absorbed_into: string | null
     state: string

@@ -99,13 +99,9 @@ export async function queuedTasks(db: Db): Promise<Task[]> {
   )
 }
 
-/** Adopted sessions hold no slot: Vigie did not start them. */
 export async function countWorking(db: Db, host: string): Promise<number> {
-  const query = db
-    .selectFrom('tasks')
-    .select((row) => row.fn.countAll().as('count'))
-    .where('label', '=', 'working')
-  return Number((await query.where('host', '=', host).where('phase', '!=', 'adopted').executeTakeFirstOrThrow()).count)
+  const query = db.selectFrom('tasks').select((row) => row.fn.countAll().as('count'))
+  return Number((await query.where('holds_slot', '=', 1).where('host', '=', host).executeTakeFirstOrThrow()).count)
 }
 
 export async function latestMessages(db: Db, taskId: string, limit: number): Promise<Message[]> {

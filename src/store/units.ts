@@ -2,6 +2,7 @@ import type { Kysely } from 'kysely'
 import { type Ask, isOpen } from '../rules/asks/ask.ts'
 import type { JournalEntry, Unit } from '../rules/change.ts'
 import { isUnsettled, type Message } from '../rules/messages/message.ts'
+import { holdsSlot } from '../rules/tasks/subtasks.ts'
 import { isFollowed, type Task } from '../rules/tasks/task.ts'
 import { WORKSPACE_ID, type Workspace } from '../rules/workspace/workspace.ts'
 import type { Tables } from './tables.ts'
@@ -115,6 +116,7 @@ export async function saveTask(
     phase: task.readOnly ? 'adopted' : task.session.phase,
     conversation: task.conversation?.id ?? null,
     followed: +isFollowed(task),
+    holds_slot: +holdsSlot(task),
     deadline_at: deadlineAt,
     state: JSON.stringify({ ...task, asks: [], messages: [] }),
   }
@@ -156,7 +158,14 @@ export async function appendJournal(writing: Writing, subject: string, entries: 
 export async function retireAbsorbed(writing: Writing, absorbed: string, survivor: string): Promise<number> {
   const { db } = writing
   const revision = ++writing.revision
-  const retired = { absorbed_into: survivor, label: 'absorbed', phase: 'absorbed', conversation: null, followed: 0 }
+  const retired = {
+    absorbed_into: survivor,
+    label: 'absorbed',
+    phase: 'absorbed',
+    conversation: null,
+    followed: 0,
+    holds_slot: 0,
+  }
   await db
     .updateTable('tasks')
     .set({ ...retired, deadline_at: null, repo: null, revision })

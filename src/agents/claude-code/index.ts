@@ -7,7 +7,16 @@ import { startupDialog } from './screen.ts'
 import { claudeTranscript } from './transcript/index.ts'
 
 export const claudeAdapter: AgentAdapter = {
-  traits: { transcript: true, plan: true, autonomy: true, model: true, dialogs: true, subagents: true, resume: true },
+  traits: {
+    transcript: true,
+    plan: true,
+    autonomy: true,
+    model: true,
+    dialogs: true,
+    gate: true,
+    subagents: true,
+    resume: true,
+  },
   testedVersion: '2.1.358',
   transcript: claudeTranscript,
   launch,

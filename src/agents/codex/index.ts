@@ -10,7 +10,16 @@ import { codexTranscript } from './transcript/index.ts'
 
 /** State comes from the rollout. The task's own app-server pushes what no rollout holds, and is how Vigie acts. */
 export const codexAdapter: AgentAdapter = {
-  traits: { transcript: true, plan: true, autonomy: true, model: true, dialogs: true, subagents: true, resume: true },
+  traits: {
+    transcript: true,
+    plan: true,
+    autonomy: true,
+    model: true,
+    dialogs: true,
+    gate: true,
+    subagents: true,
+    resume: true,
+  },
   testedVersion: '0.177.3',
   transcript: codexTranscript,
   launch,

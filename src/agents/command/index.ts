@@ -1,6 +1,10 @@
 import { writeFile } from 'node:fs/promises'
 import { setTimeout } from 'node:timers/promises'
+import { amendmentWords, standingAmendments } from '../../rules/amendments/amendments.ts'
+import { startingPoint } from '../../rules/amendments/checkpoints.ts'
+import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
+import { inWords } from '../../rules/text/words.ts'
 import type { AgentAdapter, SessionLink } from '../adapter.ts'
 import { pasteAndEnter } from '../paste.ts'
 import { outputFile, takesBracketedPaste, trimOutput } from './output.ts'
@@ -52,6 +56,14 @@ async function hindrance({ terminal }: SessionLink): Promise<Text | null> {
   return shown === 'free' ? null : text(shown === 'draft' ? 'waits_draft' : 'waits_dialog')
 }
 
+/** The program starts afresh each time, so it gets every amendment that stands, and where it last stopped. */
+function instructions(task: Task): string {
+  const unapplied = standingAmendments(task)
+    .filter(({ status }) => status !== 'applied')
+    .map(amendmentWords)
+  return [task.prompt, ...[...startingPoint(task), ...unapplied].map(inWords)].join('\n\n')
+}
+
 /** Any program: it gets its prompt in a variable, reports with `vigie report`, and is read by its output alone. */
 export const commandAdapter: AgentAdapter = {
   traits: {
@@ -60,6 +72,7 @@ export const commandAdapter: AgentAdapter = {
     autonomy: false,
     model: false,
     dialogs: false,
+    gate: false,
     subagents: false,
     resume: false,
   },
@@ -67,7 +80,7 @@ export const commandAdapter: AgentAdapter = {
 
   async launch(session, prompt) {
     await writeFile(outputFile(session), '', { mode: 0o600 })
-    const env = { VIGIE_PROMPT: session.task().prompt, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
+    const env = { VIGIE_PROMPT: instructions(session.task()), ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
     return { command: session.program.command, env, carriesPrompt: true, outputFile: outputFile(session) }
   },
 

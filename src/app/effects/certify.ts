@@ -17,7 +17,13 @@ const PROOF_LOOK_MS = 200
 
 /** The transcript may lag behind a quick finish. The wait ends when the message is proven, or given up on. */
 function awaitsProof({ messages, finish }: Task): boolean {
-  return messages.some(({ purpose, status, send }) => purpose === 'amendment' && status === 'waiting' && send?.stage === 'complete' && send.startedAt <= (finish?.at ?? 0))
+  return messages.some(
+    ({ purpose, status, send }) =>
+      purpose === 'amendment' &&
+      status === 'waiting' &&
+      send?.stage === 'complete' &&
+      send.startedAt <= (finish?.at ?? 0),
+  )
 }
 
 export async function certify(app: App, id: string): Promise<EffectOutcome> {
@@ -32,7 +38,9 @@ export async function certify(app: App, id: string): Promise<EffectOutcome> {
     const settings = root && !task.parent ? await repoSettings(root) : null
     const evidence = await gatherEvidence(app, task, settings?.verify ?? null)
     const forge = root && (await isHosted(app, root)) ? 'github' : 'local'
-    await changeTask(app, id, (change) => evidenceGathered(change, task.round, evidence, settings?.openPr ?? false, forge))
+    await changeTask(app, id, (change) =>
+      evidenceGathered(change, task.round, evidence, settings?.openPr ?? false, forge),
+    )
   } catch (error) {
     if (!(error instanceof Refusal) || app.closing.aborted) throw error
     const evidence: Evidence = { branch: null, files: [], verify: { state: 'not_set' }, problem: error.text }

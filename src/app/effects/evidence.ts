@@ -24,7 +24,9 @@ async function subtaskEvidence(root: Task, subtask: Task): Promise<SubtaskEviden
   const { id, title, workplace } = subtask
   const state = subtaskState(subtask)
   const isJudged = state === 'finished' && workplace.state === 'ready'
-  const branch = isJudged ? await branchEvidence({ ...subtask, workplace: { ...workplace, base: root.workplace.branch } }) : null
+  const branch = isJudged
+    ? await branchEvidence({ ...subtask, workplace: { ...workplace, base: root.workplace.branch } })
+    : null
   const found = { unmerged: Boolean(branch?.commits.length), dirty: Boolean(branch?.dirty.length) }
   return { id, title, state, branch: workplace.branch ?? '', path: workplace.path, ...found }
 }
@@ -32,7 +34,9 @@ async function subtaskEvidence(root: Task, subtask: Task): Promise<SubtaskEviden
 async function familyEvidence(app: App, id: string): Promise<Pick<Evidence, 'files' | 'subtasks'>> {
   const task = await readTask(app, id)
   const below = task.parent ? [] : await descendantsOf(app, task)
-  const delivered = [task, ...below.filter((subtask) => subtaskState(subtask) === 'finished')].flatMap(({ files }) => files)
+  const delivered = [task, ...below.filter((subtask) => subtaskState(subtask) === 'finished')].flatMap(
+    ({ files }) => files,
+  )
   return {
     files: await Promise.all(delivered.map((file) => checkFile(app, file))),
     subtasks: await Promise.all(below.map((subtask) => subtaskEvidence(task, subtask))),

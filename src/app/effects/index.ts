@@ -1,19 +1,17 @@
-import type { MergeOutcome } from '../../forge/forge.ts'
 import type { EffectKind } from '../../rules/change.ts'
 import { giveUpOnProof } from '../../rules/messages/delivery.ts'
-import { mergeMade, mergeRefused } from '../../rules/prs/prs.ts'
-import { Refusal } from '../../rules/refusal.ts'
 import { giveUpOnReplies } from '../../rules/tasks/settle.ts'
 import type { EffectOutcome } from '../../store/job-queue.ts'
 import { adapterOf } from '../agents.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
 import { readTask } from '../read-task.ts'
-import { addressOf, lookAtBranch } from '../sensors/branches.ts'
+import { lookAtBranch, readCheckpointCommit } from '../sensors/branches.ts'
 import { lookAtSession } from '../sensors/sessions.ts'
 import { sessionLink } from '../session-link.ts'
 import { certify } from './certify.ts'
 import { DELIVERY_RETRY_MS, deliverNext } from './deliver.ts'
+import { merge, publish, readPrs, readRemarks } from './prs.ts'
 import { cleanUp, launch, stop, watchStart } from './session.ts'
 
 async function look(app: App, id: string): Promise<void> {
@@ -39,23 +37,6 @@ async function answerDialog(app: App, id: string): Promise<EffectOutcome> {
   return answered.length > 0 ? { againInMs: DELIVERY_RETRY_MS } : undefined
 }
 
-async function merge(app: App, id: string): Promise<void> {
-  const task = await readTask(app, id)
-  for (const pr of task.prs) {
-    const head = pr.merging
-    if (head === null) continue
-    const outcome = await addressOf(app, task, pr)
-      .then((address) => app.forge.merge(address, head, task.title))
-      .catch((error: unknown): MergeOutcome => {
-        if (error instanceof Refusal) return { merged: false, why: error.text }
-        throw error
-      })
-    await changeTask(app, id, (change) =>
-      outcome.merged ? mergeMade(change, pr.id, head, outcome.commit) : mergeRefused(change, pr.id, outcome.why),
-    )
-  }
-}
-
 type Run = (app: App, taskId: string) => Promise<EffectOutcome>
 
 function once(effect: (app: App, taskId: string) => Promise<void>): Run {
@@ -68,7 +49,11 @@ export const effects: Record<EffectKind, Run> = {
   look: once(look),
   deliver,
   answer_dialog: answerDialog,
-  certify: once(certify),
+  certify,
+  publish,
+  read_prs: readPrs,
+  read_remarks: once(readRemarks),
+  checkpoint: once(readCheckpointCommit),
   read_branch: once(lookAtBranch),
   merge: once(merge),
   stop: once(stop),

@@ -34,7 +34,9 @@ export async function merge(app: App, id: string): Promise<void> {
   for (const pr of task.prs) {
     const head = pr.merging
     if (head === null) continue
-    const outcome = await askForge(app, task, pr, head).catch((error): HostedMerge => ({ result: 'refused', why: forgeComplaint(error) }))
+    const outcome = await askForge(app, task, pr, head).catch(
+      (error): HostedMerge => ({ result: 'refused', why: forgeComplaint(error) }),
+    )
     const { root } = task.workplace
     if (outcome.result === 'merged' && pr.hosted && root && isOwnBranch(task, pr)) await refreshBase(app, root, pr.base)
     await changeTask(app, id, (change) => {
@@ -65,7 +67,12 @@ export async function publish(app: App, id: string): Promise<EffectOutcome> {
     if (!place) throw new Refusal('conflict', 'publish_no_remote')
     await app.hosted.push(root, place, branch, commit)
     const existing = task.prs.find((pr) => isUnmerged(pr) && isOwnBranch(task, pr))
-    const reading = await app.hosted.open(place, { branch, base: existing?.base ?? base, title: task.title, body: prBody(task) })
+    const reading = await app.hosted.open(place, {
+      branch,
+      base: existing?.base ?? base,
+      title: task.title,
+      body: prBody(task),
+    })
     await changeTask(app, id, (change) => published(change, commit, reading))
   } catch (error) {
     const isPassing = error instanceof ForgeUnavailable
@@ -85,7 +92,8 @@ export async function readPrs(app: App, id: string): Promise<EffectOutcome> {
 export async function readRemarks(app: App, id: string): Promise<void> {
   for (const pr of (await readTask(app, id)).prs.filter(hasUnreadRemarks)) {
     const { hosted, head, state, branch, base, mergeCommit } = pr
-    const remarks = hosted && (await ifForgeAnswers(app.hosted.remarks({ ...hosted, head, state, branch, base, mergeCommit })))
+    const remarks =
+      hosted && (await ifForgeAnswers(app.hosted.remarks({ ...hosted, head, state, branch, base, mergeCommit })))
     if (remarks) await changeTask(app, id, (change) => remarksRead(change, pr.id, remarksVersion(pr), remarks))
   }
 }

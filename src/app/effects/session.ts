@@ -1,11 +1,14 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { delimiter } from 'node:path'
+import { marked } from '../../agents/marker.ts'
 import { serialByKey } from '../../host/serial.ts'
 import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
+import { carryWithLaunch } from '../../rules/messages/delivery.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { applyFact } from '../../rules/tasks/agent-facts.ts'
 import { worktreeKept, worktreeRemoved } from '../../rules/tasks/clean-up.ts'
 import {
+  guardConfigured,
   isLaunching,
   launchFailed,
   processStarting,
@@ -26,7 +29,7 @@ import { lastLines, notePane } from '../sensors/sessions.ts'
 import { catchUp } from '../sensors/transcripts.ts'
 import { sessionLink } from '../session-link.ts'
 import { outgoing } from './deliver.ts'
-import { prepareWorkplace, SetupFailure } from './workplace.ts'
+import { guardSettings, prepareWorkplace, SetupFailure } from './workplace.ts'
 
 const STARTUP_LOOK_MS = 500
 const STALLED_LOOK_MS = 2000
@@ -39,9 +42,19 @@ async function startProcess(app: App, task: Task, run: number): Promise<void> {
   const link = sessionLink(app, task)
   const prompt = task.messages.find(({ purpose, status }) => purpose === 'prompt' && status === 'waiting')
   await mkdir(link.folder, { recursive: true, mode: 0o700 })
-  const plan = await adapter.launch(link, prompt ? outgoing(prompt) : null)
+  // What was amended before the start goes with the prompt, so that the agent never acts without it.
+  const amendments = task.messages.filter(({ purpose, status }) => purpose === 'amendment' && status === 'waiting')
+  const amended = amendments
+    .map(outgoing)
+    .map(({ id, text: words }) => `\n\n${marked(id, words)}`)
+    .join('')
+  const plan = await adapter.launch(
+    link,
+    prompt ? { ...outgoing(prompt), text: outgoing(prompt).text + amended } : null,
+  )
   const isWanted = await changeTask(app, task.id, (change) => {
     if (!processStarting(change, run, plan.carriesPrompt && prompt ? prompt.id : null)) return false
+    if (plan.carriesPrompt) for (const { id } of amendments) carryWithLaunch(change, id)
     if (plan.outputFile) applyFact(change, { type: 'side_file', file: { path: plan.outputFile, role: 'terminal' } })
     return true
   })
@@ -70,8 +83,12 @@ export function launch(app: App, id: string): Promise<void> {
       if (phase === 'preparing') {
         await app.tmux.stop(sessionName(id))
         await catchUp(app, id)
-        const found = await prepareWorkplace(app, task.workplace)
-        await changeTask(app, id, (change) => workplaceReady(change, found))
+        const guard = await guardSettings(app, task.workplace)
+        const found = await prepareWorkplace(app, task)
+        await changeTask(app, id, (change) => {
+          workplaceReady(change, found)
+          guardConfigured(change, guard)
+        })
       }
       if (!(await app.tmux.pane(sessionName(id)))) await startProcess(app, await readTask(app, id), run)
     } catch (error) {

@@ -2,9 +2,11 @@ import { isFolder } from '../../host/files.ts'
 import { describeCheckout, resolveBase } from '../../host/repository.ts'
 import { runShell } from '../../host/shell.ts'
 import { createWorktree, discardWorktree, restoreWorktree } from '../../host/worktrees.ts'
+import type { Guard } from '../../rules/guard/acts.ts'
 import { Refusal } from '../../rules/refusal.ts'
-import type { Workplace } from '../../rules/tasks/task.ts'
+import type { Task, Workplace } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
+import { startingCommit } from '../hosting.ts'
 import { repoSettings } from '../repos.ts'
 
 export class SetupFailure extends Refusal {
@@ -27,9 +29,10 @@ async function runSetup(app: App, root: string, path: string): Promise<void> {
 async function makeWorktree(
   app: App,
   worktree: { root: string; path: string; branch: string },
+  parentBranch: string | null,
 ): Promise<Partial<Workplace>> {
   const { root, path } = worktree
-  const { base, commit } = await resolveBase(root, (await repoSettings(root)).base)
+  const { base, commit } = await (parentBranch ? resolveBase(root, parentBranch) : startingCommit(app, root))
   await createWorktree({ ...worktree, commit })
   try {
     await runSetup(app, root, path)
@@ -50,12 +53,18 @@ async function describeFound({ path, baseCommit }: Workplace): Promise<Partial<W
 }
 
 /** Returns what it learnt. A worktree that an agent has used is never made again, only put back if it has gone. */
-export async function prepareWorkplace(app: App, workplace: Workplace): Promise<Partial<Workplace>> {
+export async function prepareWorkplace(app: App, { workplace, parent }: Task): Promise<Partial<Workplace>> {
   const { kind, root, path, branch, state } = workplace
   if (kind === 'found' || !root || !branch) return describeFound(workplace)
-  if (state === 'planned') return makeWorktree(app, { root, path, branch })
+  if (state === 'planned') return makeWorktree(app, { root, path, branch }, parent && workplace.base)
   if (state === 'ready' && (await isFolder(path))) return {}
   await restoreWorktree({ root, path, branch })
   await runSetup(app, root, path)
   return {}
+}
+
+/** Read at each launch. The repository's own mode outranks the workspace's. */
+export async function guardSettings(app: App, { root }: Workplace): Promise<Pick<Guard, 'mode' | 'own'>> {
+  const settings = root ? await repoSettings(root) : null
+  return { mode: settings?.guard ?? app.settings.guard, own: settings?.guarded ?? { merge: [], deploy: [] } }
 }

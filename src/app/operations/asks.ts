@@ -4,6 +4,7 @@ import { answerTaskAsk, closeTaskAsk } from '../../rules/asks/answers.ts'
 import { type Ask, isOpen } from '../../rules/asks/ask.ts'
 import { reopenAsk } from '../../rules/asks/lifecycle.ts'
 import type { Change, Unit } from '../../rules/change.ts'
+import { isUnmerged } from '../../rules/prs/pr.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { canResume, resumeTask } from '../../rules/tasks/launch.ts'
 import type { TaskChange } from '../../rules/tasks/task.ts'
@@ -17,6 +18,7 @@ import { type AskWithTask, findAsk, listOpenAsks, listSettledAsks } from '../../
 import type { Db } from '../../store/units.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
+import { orRefuse } from '../hosting.ts'
 import { lookAtBranch } from '../sensors/branches.ts'
 import { catchUp } from '../sensors/transcripts.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from '../transaction.ts'
@@ -28,6 +30,11 @@ const SETTLED_SHOWN = 100
 const MERGE_WAIT_MS = 20_000
 
 const asSeen = z.strictObject({ id: z.string(), version: z.number().int().describe('The version that the person saw') })
+
+const answerInput = asSeen.extend({
+  answer: words.optional().describe('A choice or free text. Left out, the ask’s default'),
+  asText: z.boolean().default(false).describe('Take it as free text, even if it reads like `allow`'),
+})
 
 async function requireAsk(db: Db, id: string): Promise<AskWithTask> {
   const found = await findAsk(db, id)
@@ -58,7 +65,10 @@ async function applyToAsk<Result>(
   )
 }
 
-async function answer(call: PersonCall, id: string, version: number, given: string | undefined): Promise<AskView> {
+async function answer(
+  call: PersonCall,
+  { id, version, answer: given, asText }: z.infer<typeof answerInput>,
+): Promise<AskView> {
   const { app, actor } = call
   const { ask, task } = await requireAsk(app.store.db, id)
   const words = given ?? ask.default ?? (isOpen(ask) ? null : '')
@@ -66,7 +76,7 @@ async function answer(call: PersonCall, id: string, version: number, given: stri
   // The terminal may have answered, or the branch moved, a moment ago.
   if (task && isOpen(ask)) await (ask.cause.type === 'pr' ? lookAtBranch(app, task.id) : catchUp(app, task.id))
 
-  const answered = { askId: id, version, answer: withinMessageLimit(app, words) }
+  const answered = { askId: id, version, answer: withinMessageLimit(app, words), asText }
   await decide(app, async (transaction) => {
     const toResume = await applyToAsk<string[] | undefined>(transaction, call, id, {
       task: (change) => void answerTaskAsk(change, answered),
@@ -86,6 +96,14 @@ async function answer(call: PersonCall, id: string, version: number, given: stri
       ? new Refusal('conflict', 'merge_refused', { why: after.ask.problem })
       : new Refusal('conflict', 'ask_stale')
   return viewAsk(app, after)
+}
+
+/** Only the forge's answer makes a PR closed. */
+async function closeOnForge(app: App, id: string, version: number): Promise<void> {
+  const { ask, task } = await requireAsk(app.store.db, id)
+  const pr = task?.prs.find((candidate) => ask.cause.type === 'pr' && candidate.id === ask.cause.pr)
+  if (pr?.hosted && isUnmerged(pr) && !task?.ending && isOpen(ask) && ask.version === version)
+    await orRefuse(app.hosted.close(pr.hosted))
 }
 
 export const askOperations = {
@@ -130,9 +148,9 @@ export const askOperations = {
     name: 'answerAsk',
     summary: 'Answer an ask. 409 when it is stale or already answered, or when a merge is refused',
     access: 'write',
-    input: asSeen.extend({ answer: words.optional().describe('A choice or free text. Left out, the ask’s default') }),
+    input: answerInput,
     output: askView,
-    handle: (call, { id, version, answer: given }) => answer(call, id, version, given),
+    handle: answer,
   }),
 
   'POST /api/asks/{id}/close': operation({
@@ -142,6 +160,7 @@ export const askOperations = {
     input: asSeen,
     output: askView,
     async handle(call, { id, version }) {
+      await closeOnForge(call.app, id, version)
       await decide(call.app, (transaction) =>
         applyToAsk(transaction, call, id, {
           task: (change) => closeTaskAsk(change, id, version),

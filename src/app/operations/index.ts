@@ -1,5 +1,6 @@
 import { adoptionOperations } from './adoption.ts'
 import { askOperations } from './asks.ts'
+import { instructionOperations } from './instructions.ts'
 import type { Operation } from './operation.ts'
 import { reportOperations } from './reports.ts'
 import { steeringOperations } from './steering.ts'
@@ -11,6 +12,7 @@ export const operations = {
   ...workspaceOperations,
   ...taskOperations,
   ...steeringOperations,
+  ...instructionOperations,
   ...askOperations,
   ...adoptionOperations,
   ...reportOperations,

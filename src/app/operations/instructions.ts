@@ -14,10 +14,11 @@ import { changeTask } from '../decide.ts'
 import { descendantsOf } from '../family.ts'
 import { readTask } from '../read-task.ts'
 import { catchUp } from '../sensors/transcripts.ts'
+import { viewAmendment } from '../views/completion.ts'
 import { amendmentView, diffView, receiptView } from '../views/completion-schemas.ts'
 import { iso } from '../views/format.ts'
 import { taskDetailView } from '../views/schemas.ts'
-import { viewAmendment, viewMessage, viewTaskDetail } from '../views/tasks.ts'
+import { viewMessage, viewTaskDetail } from '../views/tasks.ts'
 import { operation, type PersonCall, withinMessageLimit, words } from './operation.ts'
 
 type Receipt = z.infer<typeof receiptView>
@@ -36,10 +37,20 @@ function answerReceipt({ unit: task, now }: TaskChange, askId: string, answer: s
   const message = task.messages.findLast((candidate) => candidate.askId === askId)
   const times = { createdAt: iso(now), statusAt: iso(now) }
   const toDialog = { id: askId, sender: 'person', text: answer, status: 'sent', why: null, ...times } as const
-  return { ...(message ? viewMessage(message) : { ...toDialog, can: [] }), taskId: task.id, taskTitle: task.title, askId }
+  return {
+    ...(message ? viewMessage(message) : { ...toDialog, can: [] }),
+    taskId: task.id,
+    taskTitle: task.title,
+    askId,
+  }
 }
 
-async function reply({ app, person, actor }: PersonCall, parent: Task, said: string, isDirect: boolean): Promise<Receipt> {
+async function reply(
+  { app, person, actor }: PersonCall,
+  parent: Task,
+  said: string,
+  isDirect: boolean,
+): Promise<Receipt> {
   if (!isDirect) for (const { id } of await descendantsOf(app, parent)) await catchUp(app, id)
   const target = isDirect ? null : replyTarget(parent, await descendantsOf(app, parent))
   if (!target) {
@@ -47,9 +58,10 @@ async function reply({ app, person, actor }: PersonCall, parent: Task, said: str
     return { ...viewMessage(message), taskId: parent.id, taskTitle: parent.title, askId: null }
   }
   const { task, ask } = target
-  if (person.role !== 'owner' && task.owner !== person.id) throw new Refusal('forbidden', 'reply_not_your_task', { id: task.id })
+  if (person.role !== 'owner' && task.owner !== person.id)
+    throw new Refusal('forbidden', 'reply_not_your_task', { id: task.id })
   const forward = (change: TaskChange): Receipt => {
-    answerTaskAsk(change, { askId: ask.id, version: ask.version, answer: said })
+    answerTaskAsk(change, { askId: ask.id, version: ask.version, answer: said, asText: true })
     return answerReceipt(change, ask.id, said)
   }
   return changeTask(app, task.id, forward, actor)
@@ -63,7 +75,8 @@ export const instructionOperations = {
     status: 201,
     input: ofTask.extend({ text: words, direct: z.boolean().default(false).describe('Never pass it to a subtask') }),
     output: receiptView,
-    handle: async (call, { id, text: said, direct }) => reply(call, await readTask(call.app, id), withinMessageLimit(call.app, said), direct),
+    handle: async (call, { id, text: said, direct }) =>
+      reply(call, await readTask(call.app, id), withinMessageLimit(call.app, said), direct),
   }),
 
   'POST /api/tasks/{id}/amendments': operation({
@@ -73,14 +86,24 @@ export const instructionOperations = {
     status: 201,
     input: ofTask.extend({
       text: words,
-      supersedes: z.array(z.number().int()).optional().describe('The pending ones that the person saw; any other is a 409'),
+      supersedes: z
+        .array(z.number().int())
+        .optional()
+        .describe('The pending ones that the person saw; any other is a 409'),
     }),
     output: amendmentView.extend({ superseded: z.array(z.number()) }),
     handle: ({ app, actor }, { id, text: said, supersedes = null }) =>
-      changeTask(app, id, (change) => {
-        const superseded = change.unit.amendments.filter(({ status }) => status === 'pending').map(({ number }) => number)
-        return { ...viewAmendment(amendTask(change, withinMessageLimit(app, said), supersedes)), superseded }
-      }, actor),
+      changeTask(
+        app,
+        id,
+        (change) => {
+          const superseded = change.unit.amendments
+            .filter(({ status }) => status === 'pending')
+            .map(({ number }) => number)
+          return { ...viewAmendment(amendTask(change, withinMessageLimit(app, said), supersedes)), superseded }
+        },
+        actor,
+      ),
   }),
 
   'GET /api/tasks/{id}/diff': operation({
@@ -103,7 +126,10 @@ export const instructionOperations = {
     summary: 'Send line comments as one message. On a finished task this requests changes',
     access: 'write',
     input: ofTask.extend({
-      commit: z.string().regex(/^[0-9a-f]{7,64}$/).describe('The head of the diff that was read'),
+      commit: z
+        .string()
+        .regex(/^[0-9a-f]{7,64}$/)
+        .describe('The head of the diff that was read'),
       comments: z.array(lineComment).min(1).max(200),
       text: words.optional().describe('A closing word'),
     }),
@@ -112,7 +138,10 @@ export const instructionOperations = {
       const items = comments.map(({ path, line, side, text: said }) =>
         text(side === 'old' ? 'review_comment_removed' : 'review_comment', { path, line: String(line), words: said }),
       )
-      const review = withinMessageLimit(app, inWords(text('tell_review', { commit: shortHash(commit), items, closing: closing ? `\n${closing}` : '' })))
+      const review = withinMessageLimit(
+        app,
+        inWords(text('tell_review', { commit: shortHash(commit), items, closing: closing ? `\n${closing}` : '' })),
+      )
       const send = (change: TaskChange): void => {
         if (change.unit.finish || change.unit.accepted) requestChanges(change, review)
         else tellAgent(change, verbatim(review))

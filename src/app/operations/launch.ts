@@ -15,7 +15,10 @@ export const launchTask = operation({
     repo: z.string().optional().describe('Required, except for a subtask'),
     title: words.optional(),
     agent: z.string().optional(),
-    model: z.string().regex(/^\w[^\s\0]*$/, 'must be a model’s name').optional(),
+    model: z
+      .string()
+      .regex(/^\w[^\s\0]*$/, 'must be a model’s name')
+      .optional(),
     plan: z.boolean().default(false),
     autonomy: autonomySchema.default('default'),
     mayMergeAndDeploy: z.boolean().default(false).describe('Its merges and deployments raise no ask'),

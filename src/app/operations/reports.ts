@@ -1,8 +1,5 @@
 import * as z from 'zod'
 import { AGENT } from '../../rules/actor.ts'
-import { isOpen } from '../../rules/asks/ask.ts'
-import { Refusal } from '../../rules/refusal.ts'
-import { controlNote } from '../../rules/tasks/control.ts'
 import {
   isNewReport,
   reportAsk,
@@ -12,58 +9,15 @@ import {
   reportResolved,
   reportSteps,
 } from '../../rules/tasks/reports.ts'
-import type { Task, TaskChange } from '../../rules/tasks/task.ts'
-import { type Text, text } from '../../rules/text/text.ts'
-import { inWords } from '../../rules/text/words.ts'
-import { adapterOf } from '../agents.ts'
-import { changeTask } from '../decide.ts'
+import { text } from '../../rules/text/text.ts'
+import { decide } from '../decide.ts'
 import { keepFile } from '../delivered-files.ts'
+import { planLaunch } from '../launching.ts'
 import { readTask } from '../read-task.ts'
-import { catchUp } from '../sensors/transcripts.ts'
+import { applyToTask, taskIn } from '../transaction.ts'
 import { reportReplyView, stepSchema } from '../views/schemas.ts'
-import { moment, operation, type TaskCall, withinMessageLimit, words } from './operation.ts'
-
-type Reply = z.infer<typeof reportReplyView>
-
-function reply(task: Task, message: Text): Reply {
-  return { message: `${inWords(message)}\n${inWords(controlNote(task))}`, control: task.control }
-}
-
-function report({ app, taskId, reportId }: TaskCall, rule: (change: TaskChange) => Text): Promise<Reply> {
-  return changeTask(
-    app,
-    taskId,
-    (change) => reply(change.unit, isNewReport(change, reportId) ? rule(change) : text('reply_repeated')),
-    AGENT,
-  )
-}
-
-/** What speaks for the whole task is the main agent's to say. */
-async function mainAgentReport(call: TaskCall, rule: (change: TaskChange) => Text): Promise<Reply> {
-  const task = await readTask(call.app, call.taskId)
-  if (adapterOf(task.agent).isSubagentCall?.(task, call.meta)) throw new Refusal('forbidden', 'report_from_subagent')
-  // What a person typed just before must count first, or the report would close their question as "moved on".
-  await catchUp(call.app, task.id)
-  return report(call, rule)
-}
-
-function statusOf(task: Task): Text {
-  const items = [
-    ...task.steps.map((step) => text('status_step', { status: step.status, step: step.text })),
-    ...task.asks.filter(isOpen).map(({ id, kind, title }) => text('status_ask', { id, kind, title })),
-    ...(task.certificate?.checks ?? []).map(({ name, result, detail }) =>
-      text('status_check', { name, result, detail }),
-    ),
-  ]
-  const { branch, base } = task.workplace
-  return text('reply_status', {
-    title: task.title,
-    label: task.status.label,
-    branch: branch ?? '-',
-    base: base ?? '-',
-    items,
-  })
-}
+import { moment, operation, withinMessageLimit, words } from './operation.ts'
+import { mainAgentReport, reply, report, statusOf } from './reporting.ts'
 
 export const reportOperations = {
   'POST /api/report/status': operation({
@@ -174,6 +128,46 @@ export const reportOperations = {
     },
   }),
 
+  'POST /api/report/add_subtask': operation({
+    name: 'add_subtask',
+    summary:
+      'Give a part of the work to another agent. It starts from your last commit; when it has finished, merge its branch.',
+    access: 'task',
+    input: z.strictObject({
+      prompt: words.describe('All that it needs to know: it sees none of your conversation'),
+      title: words.optional(),
+      agent: z.string().optional().describe('Yours, if left out'),
+    }),
+    output: reportReplyView,
+    async handle({ app, taskId, reportId }, input) {
+      const parent = await readTask(app, taskId)
+      const isSameAgent = (input.agent ?? parent.agent) === parent.agent
+      // Full autonomy, and the right to merge, are only ever given by a person.
+      const autonomy = isSameAgent && parent.autonomy !== 'default' ? 'edits' : 'default'
+      const inherited = {
+        model: (isSameAgent && parent.model) || undefined,
+        autonomy,
+        plan: false,
+        mayMergeAndDeploy: false,
+      } as const
+      const create = await planLaunch(
+        app,
+        { ...input, ...inherited, parent: parent.id, dependsOn: [] },
+        parent.owner,
+        AGENT,
+      )
+      return decide(app, async (transaction) => {
+        const isNew = await applyToTask(transaction, await taskIn(transaction, taskId), AGENT, (change) =>
+          isNewReport(change, reportId),
+        )
+        return reply(
+          parent,
+          isNew ? text('reply_subtask_added', { id: await create(transaction) }) : text('reply_repeated'),
+        )
+      })
+    },
+  }),
+
   'POST /api/report/finish': operation({
     name: 'finish',
     summary:
@@ -183,7 +177,13 @@ export const reportOperations = {
     output: reportReplyView,
     handle: (call, { summary }) =>
       mainAgentReport(call, (change) =>
-        text(reportFinish(change, withinMessageLimit(call.app, summary)) ? 'reply_finished' : 'reply_finish_ignored'),
+        text(
+          reportFinish(change, withinMessageLimit(call.app, summary))
+            ? change.unit.parent
+              ? 'reply_subtask_finished'
+              : 'reply_finished'
+            : 'reply_finish_ignored',
+        ),
       ),
   }),
 }

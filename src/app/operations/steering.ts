@@ -5,18 +5,18 @@ import { unlinkPr } from '../../rules/prs/prs.ts'
 import { changeControl } from '../../rules/tasks/control.ts'
 import { abandonTask } from '../../rules/tasks/ending.ts'
 import { isInterrupted, resumeTask, startTask } from '../../rules/tasks/launch.ts'
-import { acceptTask, requestChanges, tellAgent } from '../../rules/tasks/person.ts'
+import { acceptTask, requestChanges } from '../../rules/tasks/person.ts'
 import { stopSession } from '../../rules/tasks/session.ts'
 import type { TaskChange } from '../../rules/tasks/task.ts'
-import { verbatim } from '../../rules/text/text.ts'
+
 import { taskIdsLabelled } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
 import { changeTask, decide } from '../decide.ts'
 import { readTask } from '../read-task.ts'
 import { lookAtPanes, lookAtSession } from '../sensors/sessions.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
-import { controlSchema, listOf, messageView, taskDetailView, taskView } from '../views/schemas.ts'
-import { viewMessage, viewTask, viewTaskDetail } from '../views/tasks.ts'
+import { controlSchema, listOf, taskDetailView, taskView } from '../views/schemas.ts'
+import { viewTask, viewTaskDetail } from '../views/tasks.ts'
 import { type Operation, operation, withinMessageLimit, words } from './operation.ts'
 
 const ofTask = z.strictObject({ id: z.string() })
@@ -63,19 +63,6 @@ export async function resumeInterrupted(app: App, actor: Actor): Promise<string[
 }
 
 export const steeringOperations = {
-  'POST /api/tasks/{id}/messages': operation({
-    name: 'tellAgent',
-    summary: 'Send the agent a message, as soon as it can safely take one',
-    access: 'write',
-    status: 201,
-    input: ofTask.extend({ text: words }),
-    output: messageView,
-    async handle({ app, actor }, { id, text }) {
-      const body = verbatim(withinMessageLimit(app, text))
-      return viewMessage(await changeTask(app, id, (change) => tellAgent(change, body), actor))
-    },
-  }),
-
   'POST /api/tasks/{id}/resume': operation({
     name: 'resumeTask',
     summary: 'Continue a closed session in its own conversation, or relaunch an adopted one under Vigie',

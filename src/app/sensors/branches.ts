@@ -1,6 +1,8 @@
 import type { PrAddress } from '../../forge/forge.ts'
 import { type BranchReading, readBranch } from '../../host/branches.ts'
+import { branchHead } from '../../host/refs.ts'
 import { serialByKey } from '../../host/serial.ts'
+import { checkpointCommitRead } from '../../rules/amendments/checkpoints.ts'
 import { headRead } from '../../rules/certificates/certification.ts'
 import { isUnmerged, type Pr } from '../../rules/prs/pr.ts'
 import { prRead } from '../../rules/prs/prs.ts'
@@ -35,12 +37,14 @@ export function lookAtBranch(app: App, id: string): Promise<void> {
     const task = await readTask(app, id)
     if (!isBranchFollowed(task) || task.certifying) return
     const readings = await Promise.all(
-      task.prs.filter(isUnmerged).map(async (pr) => ({
-        pr,
-        reading: await addressOf(app, task, pr)
-          .then((address) => app.forge.read(address, pr.head))
-          .catch(nullIfRefused),
-      })),
+      task.prs
+        .filter((pr) => isUnmerged(pr) && !pr.hosted)
+        .map(async (pr) => ({
+          pr,
+          reading: await addressOf(app, task, pr)
+            .then((address) => app.forge.read(address, pr.head))
+            .catch(nullIfRefused),
+        })),
     )
     const branch = await readTaskBranch(task).catch(nullIfRefused)
     await changeTask(app, id, (change) => {
@@ -50,4 +54,10 @@ export function lookAtBranch(app: App, id: string): Promise<void> {
       if (branch) headRead(change, branch.head, branch.merged)
     })
   })
+}
+
+export async function readCheckpointCommit(app: App, id: string): Promise<void> {
+  const { root, branch } = (await readTask(app, id)).workplace
+  const commit = root && branch ? await branchHead(root, branch).catch(nullIfRefused) : null
+  if (commit) await changeTask(app, id, (change) => checkpointCommitRead(change, commit))
 }

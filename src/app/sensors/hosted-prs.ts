@@ -26,10 +26,17 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
 }
 
 function watchedPrs(tasks: Task[]): Watched[] {
-  return tasks.flatMap((task) => task.prs.flatMap((pr) => (pr.hosted && isUnmerged(pr) && !task.ending ? [{ task, pr, key: pr.hosted }] : [])))
+  return tasks.flatMap((task) =>
+    task.prs.flatMap((pr) => (pr.hosted && isUnmerged(pr) && !task.ending ? [{ task, pr, key: pr.hosted }] : [])),
+  )
 }
 
-async function applyReading(app: App, { task, pr, key }: Watched, reading: HostedPrReading | null, askedAt: number): Promise<void> {
+async function applyReading(
+  app: App,
+  { task, pr, key }: Watched,
+  reading: HostedPrReading | null,
+  askedAt: number,
+): Promise<void> {
   const { root } = task.workplace
   if (reading?.state === 'merged' && root && isOwnBranch(task, pr)) await refreshBase(app, root, reading.base)
   await changeTask(app, task.id, (change) => {
@@ -38,7 +45,8 @@ async function applyReading(app: App, { task, pr, key }: Watched, reading: Hoste
     if (!current || current.merging || current.checkedAt > askedAt) return
     if (!reading) return forgeUnreachable(change, text('pr_not_readable', { url: key.url }))
     hostedPrRead(change, reading)
-    if (change.unit.prs.every((one) => !one.hosted || !isUnmerged(one) || one.checkedAt >= askedAt)) forgeReached(change)
+    if (change.unit.prs.every((one) => !one.hosted || !isUnmerged(one) || one.checkedAt >= askedAt))
+      forgeReached(change)
   })
 }
 
@@ -51,7 +59,9 @@ async function readHost(app: App, watched: Watched[], askedAt: number): Promise<
       await Promise.all(batch.map((one, index) => applyReading(app, one, readings[index] ?? null, askedAt)))
     } catch (error) {
       const why = forgeComplaint(error)
-      await Promise.all(watched.slice(start).map(({ task }) => changeTask(app, task.id, (change) => forgeUnreachable(change, why))))
+      await Promise.all(
+        watched.slice(start).map(({ task }) => changeTask(app, task.id, (change) => forgeUnreachable(change, why))),
+      )
       return why
     }
   }
@@ -66,17 +76,26 @@ async function readPrs(app: App, tasks: Task[]): Promise<Text | null> {
 
 function mayHaveUnseenPr(task: Task): boolean {
   if (task.ending || task.parent || task.readOnly || task.publishing || task.workplace.state !== 'ready') return false
-  return task.workplace.branch !== task.workplace.base && !task.prs.some((pr) => isUnmerged(pr) && isOwnBranch(task, pr))
+  return (
+    task.workplace.branch !== task.workplace.base && !task.prs.some((pr) => isUnmerged(pr) && isOwnBranch(task, pr))
+  )
 }
 
 /** Finds the PRs that somebody opened from the tasks' branches. */
 async function discoverPrs(app: App, tasks: Task[]): Promise<void> {
   for (const group of groupBy(tasks.filter(mayHaveUnseenPr), ({ workplace }) => workplace.root ?? '')) {
     const place = await placeOf(app, group[0]?.workplace.root ?? null)
-    const found = place ? await app.hosted.findByBranches(place, group.flatMap(({ workplace }) => workplace.branch ?? [])) : []
+    const found = place
+      ? await app.hosted.findByBranches(
+          place,
+          group.flatMap(({ workplace }) => workplace.branch ?? []),
+        )
+      : []
     for (const reading of found) {
       // An adopted session's branch may have had PRs long before the task.
-      const isOurs = ({ workplace }: Task): boolean => workplace.branch === reading.branch && (workplace.kind === 'own' || reading.state === 'open' || reading.state === 'draft')
+      const isOurs = ({ workplace }: Task): boolean =>
+        workplace.branch === reading.branch &&
+        (workplace.kind === 'own' || reading.state === 'open' || reading.state === 'draft')
       const task = group.find(isOurs)
       if (!task) continue
       await changeTask(app, task.id, (change) => {
@@ -110,17 +129,24 @@ export async function lookAtPrs(app: App, id: string): Promise<Text | null> {
 }
 
 /** A webhook only says where to look: what it claims is never taken as a fact. */
-export async function lookAtNamed(app: App, named: { prs: { repo: string; number: number }[]; commits: string[]; branches: string[] }): Promise<void> {
+export async function lookAtNamed(
+  app: App,
+  named: { prs: { repo: string; number: number }[]; commits: string[]; branches: string[] },
+): Promise<void> {
   const isNamed = ({ hosted, head }: Pr): boolean =>
-    named.commits.includes(head) || named.prs.some(({ repo, number }) => hosted?.repo === repo && hosted.number === number)
-  const tasks = [...app.followed.values()].filter(({ prs, workplace }) => prs.some(isNamed) || named.branches.includes(workplace.branch ?? ''))
+    named.commits.includes(head) ||
+    named.prs.some(({ repo, number }) => hosted?.repo === repo && hosted.number === number)
+  const tasks = [...app.followed.values()].filter(
+    ({ prs, workplace }) => prs.some(isNamed) || named.branches.includes(workplace.branch ?? ''),
+  )
   if ((await readPrs(app, tasks)) === null) await ifForgeAnswers(discoverPrs(app, tasks))
 }
 
 /** One round at the start and then at every interval, in batches. */
 export function followHostedPrs(app: App): void {
   const round = coalesced(app, 'reading PRs', async () => {
-    if ((await readPrs(app, [...app.followed.values()])) === null) await ifForgeAnswers(discoverPrs(app, [...app.followed.values()]))
+    if ((await readPrs(app, [...app.followed.values()])) === null)
+      await ifForgeAnswers(discoverPrs(app, [...app.followed.values()]))
   })
   const timer = setInterval(round, app.settings.timings.prsEveryMs)
   app.closing.addEventListener('abort', () => clearInterval(timer))

@@ -15,6 +15,7 @@ const DAY_MS = 86_400_000
 
 function confirmation(verb: Verb, { cause }: Ask, task: Task | null): Text | null {
   if (verb === 'abandon') return text('confirm_abandon')
+  if (verb === 'accept' && !task?.certificate?.verified) return text('confirm_accept_unverified')
   const pr = task?.prs.find(({ id }) => cause.type === 'pr' && id === cause.pr)
   return pr ? text('confirm_merge', { head: shortHash(pr.head), branch: pr.branch, base: pr.base }) : null
 }

@@ -28,7 +28,14 @@ export const certificateView = z.object({
   at: time,
   commit: z.string().nullable(),
   commits: z.array(z.object({ hash: z.string(), subject: z.string() })),
-  checks: z.array(z.object({ name: z.string(), result: z.enum(['passed', 'failed', 'skipped']), detail: z.string(), output: z.string().nullable() })),
+  checks: z.array(
+    z.object({
+      name: z.string(),
+      result: z.enum(['passed', 'failed', 'skipped']),
+      detail: z.string(),
+      output: z.string().nullable(),
+    }),
+  ),
 })
 
 export const amendmentView = z.object({

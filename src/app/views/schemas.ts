@@ -1,9 +1,15 @@
 import * as z from 'zod'
 import { ASK_KINDS } from '../../rules/asks/ask.ts'
 import { LABELS } from '../../rules/tasks/task.ts'
-
-const time = z.iso.datetime()
-const actor = z.enum(['person', 'agent', 'server'])
+import {
+  amendmentView,
+  certificateView,
+  checkpointView,
+  type diffView,
+  prView,
+  subtaskView,
+} from './completion-schemas.ts'
+import { actor, messageView, time } from './message-schemas.ts'
 
 export const autonomySchema = z.enum(['default', 'edits', 'full'])
 export const controlSchema = z.enum(['human', 'manager'])
@@ -74,6 +80,7 @@ export const taskView = z.object({
   control: controlSchema,
   standingBackUntil: time.nullable().describe('Set while a person counts as being at the terminal'),
   repo: z.string().nullable(),
+  parent: z.string().nullable(),
   agent: z.string(),
   worktree: z.string(),
   branch: z.string().nullable(),
@@ -85,48 +92,23 @@ export const taskView = z.object({
   activeAt: time.nullable(),
   dueAt: time.nullable(),
   can: z
-    .array(z.enum(['tell', 'terminal', 'start', 'resume', 'stop', 'accept', 'request_changes', 'abandon', 'control']))
+    .array(
+      z.enum([
+        'tell',
+        'amend',
+        'add_subtask',
+        'diff',
+        'terminal',
+        'start',
+        'resume',
+        'stop',
+        'accept',
+        'request_changes',
+        'abandon',
+        'control',
+      ]),
+    )
     .describe('What a person can do to it now'),
-})
-
-export const messageView = z.object({
-  id: z.string(),
-  sender: actor,
-  text: z.string(),
-  status: z.enum(['waiting', 'delivered', 'sent', 'withdrawn', 'failed']).describe('`sent` is unproven'),
-  why: z.string().nullable(),
-  createdAt: time,
-  statusAt: time,
-  can: z.array(z.enum(['withdraw', 'retry'])),
-})
-
-const prView = z.object({
-  id: z.string(),
-  forge: z.string(),
-  repo: z.string(),
-  branch: z.string(),
-  base: z.string(),
-  head: z.string(),
-  state: z.enum(['open', 'draft', 'merged', 'closed']),
-  certified: z.boolean().describe('The certificate covers this head'),
-  mergeCommit: z.string().nullable(),
-  checkedAt: time,
-  settledAt: time.nullable(),
-})
-
-const certificateView = z.object({
-  verified: z.boolean(),
-  at: time,
-  commit: z.string().nullable(),
-  commits: z.array(z.object({ hash: z.string(), subject: z.string() })),
-  checks: z.array(
-    z.object({
-      name: z.string(),
-      result: z.enum(['passed', 'failed', 'skipped']),
-      detail: z.string(),
-      output: z.string().nullable(),
-    }),
-  ),
 })
 
 export const taskDetailView = taskView.extend({
@@ -144,7 +126,12 @@ export const taskDetailView = taskView.extend({
   asks: z.array(askView).describe('The open ones, most urgent first'),
   prs: z.array(prView),
   messages: z.array(messageView).describe('The latest, oldest first'),
-  amendments: z.array(z.never()),
+  amendments: z.array(amendmentView),
+  checkpoints: z.array(checkpointView),
+  subtasks: z.array(subtaskView),
+  issue: z.string().nullable(),
+  mayMergeAndDeploy: z.boolean(),
+  guard: z.enum(['report', 'hold']).nullable().describe('Null for an agent whose commands Vigie cannot see'),
   certificate: certificateView.nullable(),
   summary: z.string().nullable(),
   plan: z.string().nullable(),
@@ -203,3 +190,5 @@ export type MessageView = z.infer<typeof messageView>
 export type JournalEntryView = z.infer<typeof journalEntryView>
 export type RepoView = z.infer<typeof repoView>
 export type WorkspaceView = z.infer<typeof workspaceView>
+
+export type DiffView = z.infer<typeof diffView>

@@ -1,9 +1,7 @@
+import { whyNotAmendable } from '../../rules/amendments/amendments.ts'
 import { byUrgency, isOpen } from '../../rules/asks/ask.ts'
-import type { Certificate } from '../../rules/certificates/certifier.ts'
 import type { JournalEntry } from '../../rules/change.ts'
 import type { Message } from '../../rules/messages/message.ts'
-import { isCertified } from '../../rules/prs/merge-ask.ts'
-import type { Pr } from '../../rules/prs/pr.ts'
 import { budgetOf } from '../../rules/tasks/budget.ts'
 import { isPersonAtTerminal, standingBackUntil, whoFollows } from '../../rules/tasks/control.ts'
 import { canResume } from '../../rules/tasks/launch.ts'
@@ -14,6 +12,7 @@ import { latestMessages } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
 import { readTask } from '../read-task.ts'
 import { viewAsk } from './asks.ts'
+import { viewAmendment, viewCertificate, viewPr, viewSubtask } from './completion.ts'
 import { iso, isoOrNull, wordsOrNull } from './format.ts'
 import type { JournalEntryView, MessageView, TaskDetailView, TaskView } from './schemas.ts'
 
@@ -24,6 +23,9 @@ function abilities(task: Task): TaskView['can'] {
   const isAbandoned = task.ending?.kind === 'abandoned'
   const can: [TaskView['can'][number], boolean][] = [
     ['tell', isOwn && !isAbandoned],
+    ['amend', whyNotAmendable(task) === null],
+    ['add_subtask', whyNotAmendable(task) === null && task.repo !== null && task.workplace.branch !== null],
+    ['diff', task.workplace.baseCommit !== null],
     ['terminal', isOwn && hasProcess(task)],
     ['start', task.session.phase === 'queued'],
     ['resume', canResume(task)],
@@ -50,6 +52,7 @@ export function viewTask({ clock, policy }: App, task: Task): TaskView {
     standingBackUntil: isPersonAtTerminal(task, now, policy) ? isoOrNull(standingBackUntil(task, policy)) : null,
     repo,
     agent,
+    parent: task.parent,
     worktree: workplace.path,
     branch: workplace.branch,
     base: workplace.base,
@@ -85,17 +88,6 @@ function isWorthListing(task: Task, { purpose, status, send }: Message): boolean
   )
 }
 
-function viewPr(task: Task, pr: Pr): TaskDetailView['prs'][number] {
-  const { id, forge, repo, branch, base, head, state, mergeCommit } = pr
-  const times = { checkedAt: iso(pr.checkedAt), settledAt: isoOrNull(pr.settledAt) }
-  return { id, forge, repo, branch, base, head, state, certified: isCertified(task, pr), mergeCommit, ...times }
-}
-
-function viewCertificate(certificate: Certificate): TaskDetailView['certificate'] {
-  const checks = certificate.checks.map((check) => ({ ...check, detail: inWords(check.detail) }))
-  return { ...certificate, at: iso(certificate.at), checks }
-}
-
 export async function viewTaskDetail(app: App, id: string): Promise<TaskDetailView> {
   const task = await readTask(app, id)
   const { prompt, model, autonomy, owner, host, attempt, dependsOn, steps, milestone, tokens } = task
@@ -113,7 +105,16 @@ export async function viewTaskDetail(app: App, id: string): Promise<TaskDetailVi
       .map((ask) => viewAsk(app, { ask, task })),
     prs: task.prs.map((pr) => viewPr(task, pr)),
     messages: messages.filter((message) => isWorthListing(task, message)).map(viewMessage),
-    amendments: [],
+    amendments: task.amendments.map(viewAmendment),
+    checkpoints: task.checkpoints.map((checkpoint) => ({
+      ...checkpoint,
+      at: iso(checkpoint.at),
+      why: inWords(checkpoint.why),
+    })),
+    subtasks: await Promise.all(task.subtasks.map((subtask) => viewSubtask(app, subtask))),
+    issue: task.issue,
+    mayMergeAndDeploy: task.guard.trusted,
+    guard: task.traits.gate ? task.guard.mode : null,
     certificate: task.certificate && viewCertificate(task.certificate),
     summary: task.finish?.summary ?? null,
     plan: task.planText,

@@ -1,7 +1,7 @@
-import { createInterface } from 'node:readline/promises'
 import { type Command, InvalidArgumentError } from 'commander'
 import type { AskView } from '../../app/api.ts'
 import type { Call } from '../../client/client.ts'
+import { confirm } from '../confirm.ts'
 import { connect } from '../connection.ts'
 import { inboxLines, settledLine } from '../format.ts'
 import { type JsonOption, printable, show, UsageError } from '../output.ts'
@@ -28,17 +28,6 @@ async function askNamed(call: Call, id: string): Promise<AskView> {
 function versionNumber(written: string): number {
   if (!/^\d{1,9}$/.test(written)) throw new InvalidArgumentError('Give the number that `vigie inbox --json` shows')
   return Number(written)
-}
-
-/** In a script, the command itself is the confirmation. */
-async function confirm(question: string): Promise<void> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return
-  const terminal = createInterface({ input: process.stdin, output: process.stdout })
-  const answer = await terminal
-    .question(`${printable(question)} [y/N] `)
-    .catch(() => '')
-    .finally(() => terminal.close())
-  if (!/^y(es)?$/i.test(answer.trim())) throw new UsageError('not_confirmed', 'Nothing was done.')
 }
 
 async function answer(id: string, words: string[], options: AnswerOptions): Promise<void> {

@@ -89,6 +89,15 @@ export function addReportCommands(program: Command): void {
     (paths: string[], options) => report('deliver', { paths: paths.map((path) => resolve(path)) }, options),
   )
 
+  jsonCommand(
+    parent,
+    'subtask <prompt>',
+    'give a part of the work to another agent, which starts from your last commit',
+  )
+    .option('--title <title>', 'its title')
+    .option('--agent <name>', 'its agent (default: yours)')
+    .action((prompt: string, { json, ...rest }) => report('add_subtask', { ...rest, prompt }, { json }))
+
   jsonCommand(parent, 'finish <text>', 'say that the task is complete; the verdict comes as a message').action(
     (summary: string, options) => report('finish', { summary }, options),
   )

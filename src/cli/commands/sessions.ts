@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process'
 import { Argument, type Command } from 'commander'
+import { confirm } from '../confirm.ts'
 import { connect, connectOrStart } from '../connection.ts'
 import { taskLine } from '../format.ts'
-import { asJson, type JsonOption, print, show, UsageError } from '../output.ts'
+import { asJson, type JsonOption, print, printable, show, UsageError } from '../output.ts'
 import { jsonCommand } from './command.ts'
 
 async function attach(id: string, options: JsonOption): Promise<void> {
@@ -24,16 +25,43 @@ async function resume(id: string | undefined, options: JsonOption): Promise<void
   )
 }
 
+async function amend(id: string, words: string[], options: JsonOption): Promise<void> {
+  const call = connect()
+  const pending = (await call('GET /api/tasks/{id}', { id })).amendments.filter(({ status }) => status === 'pending')
+  const lines = pending.map(({ number, text }) => `  ${number}. ${text}`)
+  if (pending.length > 0) await confirm(['This supersedes what is still pending:', ...lines, 'Send it?'].join('\n'))
+  const supersedes = pending.map(({ number }) => number)
+  const amendment = await call('POST /api/tasks/{id}/amendments', { id, text: words.join(' '), supersedes })
+  show(options, amendment, ({ number, superseded }) => [
+    `Amendment ${number} is pending${superseded.length > 0 ? `, and supersedes ${superseded.join(', ')}` : ''}.`,
+  ])
+}
+
 export function addSessionCommands(program: Command): void {
   jsonCommand(program, 'tell <id> <text...>', 'send a task’s agent a message')
     // A message often names a flag, and is rarely quoted.
     .allowUnknownOption()
+    .option('--direct', 'write to this task even if one of its subtasks waits for an answer')
     .action(async (id: string, words: string[], options) => {
-      const message = await connect()('POST /api/tasks/{id}/messages', { id, text: words.join(' ') })
-      show(options, message, () => [
-        `Message ${message.id} is ${message.status}: ${message.why}. \`vigie show ${id}\` follows it.`,
+      const sent = await connect()('POST /api/tasks/{id}/messages', {
+        id,
+        text: words.join(' '),
+        direct: options.direct,
+      })
+      show(options, sent, () => [
+        sent.askId
+          ? printable(`That answered the question of subtask ${sent.taskId}, “${sent.taskTitle}”.`)
+          : `Message ${sent.id} is ${sent.status}: ${sent.why}. \`vigie show ${id}\` follows it.`,
       ])
     })
+
+  jsonCommand(
+    program,
+    'amend <id> <text...>',
+    'change a task’s instructions; the agent reads it before its next action',
+  )
+    .allowUnknownOption()
+    .action(amend)
 
   for (const [act, description] of [
     ['withdraw', 'withdraw a message that has not left'],

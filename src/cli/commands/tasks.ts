@@ -49,12 +49,14 @@ function addRun(program: Command): void {
     .option('--model <name>', 'the agent’s model')
     .option('--plan', 'have the agent propose a plan first')
     .addOption(new Option('--autonomy <level>', 'what it may do without asking').choices(['default', 'edits', 'full']))
+    .option('--may-merge-and-deploy', 'its merges and deployments raise no ask')
+    .option('--parent <id>', 'make it a subtask, which starts from that task’s branch')
     .option('--after <id>', 'wait until that task is done (repeatable)', repeatable)
     .option('--due <date>', 'its due date, such as 2030-01-31')
     .action(async (given: string, { json, after, due, repo: named, ...choices }) => {
       const call = await connectOrStart()
       const prompt = given === '-' ? await text(process.stdin) : given
-      const repo = named ?? (await impliedRepo(call))
+      const repo = named ?? (choices.parent ? undefined : await impliedRepo(call))
       const task = await call('POST /api/tasks', { ...choices, prompt, repo, dependsOn: after, dueAt: due })
       const warnings =
         (await call('GET /api/repos', { limit: 1000 })).items.find(({ name }) => name === repo)?.warnings ?? []
@@ -80,6 +82,15 @@ export function addTaskCommands(program: Command): void {
     const task = await connect()('GET /api/tasks/{id}', { id })
     markSeen(task.asks)
     show(options, task, taskDetailLines)
+  })
+
+  jsonCommand(program, 'diff <id>', 'show what a task’s commits change').action(async (id: string, options) => {
+    show(options, await connect()('GET /api/tasks/{id}/diff', { id }), ({ files, omittedFiles }) => [
+      ...files.map(({ path, patch, binary }) =>
+        printable(patch?.replaceAll('\r\n', '\n').trimEnd() ?? `${path}: ${binary ? 'binary' : 'too large to show'}`),
+      ),
+      ...(omittedFiles > 0 ? [`And ${omittedFiles} more files.`] : []),
+    ])
   })
 
   jsonCommand(program, 'journal <id>', 'show what happened to a task, by whom, and on what evidence').action(

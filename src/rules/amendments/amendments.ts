@@ -42,13 +42,25 @@ export function amendTask(change: TaskChange, words: string, expected: number[] 
   if (refusal) throw refusal
   const pending = task.amendments.filter(({ status }) => status === 'pending')
   if (expected && pending.some(({ number }) => !expected.includes(number))) {
-    throw new Refusal('conflict', 'amendment_would_supersede', { numbers: pending.map(({ number }) => number).join(', ') })
+    throw new Refusal('conflict', 'amendment_would_supersede', {
+      numbers: pending.map(({ number }) => number).join(', '),
+    })
   }
   const number = (task.amendments.at(-1)?.number ?? 0) + 1
-  withdrawPointless(change, text('withdrawn_superseded', { number }), ({ id }) => pending.some(({ messageId }) => messageId === id))
+  withdrawPointless(change, text('withdrawn_superseded', { number }), ({ id }) =>
+    pending.some(({ messageId }) => messageId === id),
+  )
   const message = queueMessage(change, { purpose: 'amendment', body: amendmentWords({ number, text: words }) })
   const times = { at: change.now, statusAt: change.now }
-  const amendment: Amendment = { number, text: words, by: change.actor, ...times, messageId: message.id, status: 'pending', attempt: null }
+  const amendment: Amendment = {
+    number,
+    text: words,
+    by: change.actor,
+    ...times,
+    messageId: message.id,
+    status: 'pending',
+    attempt: null,
+  }
   task.amendments.push(amendment)
   record(change, text('journal_amended', { number }), verbatim(words))
   // A subtask has no certificate to refuse, so its finish is simply taken back.
@@ -79,5 +91,7 @@ export function followAmendments(change: TaskChange): void {
 export function missedAmendments(task: Pick<Task, 'amendments' | 'finish'>): number[] {
   const finishedAt = task.finish?.at ?? Infinity
   const isMissed = ({ status, statusAt }: Amendment): boolean => status !== 'applied' || statusAt > finishedAt
-  return standingAmendments(task).filter(isMissed).map(({ number }) => number)
+  return standingAmendments(task)
+    .filter(isMissed)
+    .map(({ number }) => number)
 }

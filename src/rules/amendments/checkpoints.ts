@@ -17,7 +17,9 @@ export function keepCheckpoint(change: TaskChange, why: Text): void {
   const task = change.unit
   if (task.readOnly || task.workplace.state !== 'ready') return
   const step = task.steps.find(({ status }) => status !== 'done')?.text ?? task.milestone?.text ?? null
-  const amendments = task.amendments.filter(({ status }) => status === 'claimed' || status === 'applied').map(({ number }) => number)
+  const amendments = task.amendments
+    .filter(({ status }) => status === 'claimed' || status === 'applied')
+    .map(({ number }) => number)
   const earlier = task.checkpoints.filter(({ attempt }) => attempt !== task.attempt)
   task.checkpoints = [...earlier, { attempt: task.attempt, at: change.now, why, step, commit: null, amendments }]
   change.effects.add('checkpoint')

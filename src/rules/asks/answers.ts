@@ -1,6 +1,9 @@
 import { retryCertification } from '../certificates/certification.ts'
 import type { Change } from '../change.ts'
+import { answerDeployAsk } from '../guard/acts.ts'
 import { withdrawPointless } from '../messages/queue.ts'
+import { moreFeedbackRounds } from '../prs/feedback.ts'
+import { publish } from '../prs/linking.ts'
 import { closePr, requestMerge } from '../prs/prs.ts'
 import { Refusal } from '../refusal.ts'
 import { tryAgainAfterFailure } from '../tasks/api-failure.ts'
@@ -22,13 +25,15 @@ export interface Answer {
   askId: string
   version: number
   answer: string
+  /** It was written as a reply, so it is no verb even if it reads like one. */
+  asText?: boolean
 }
 
 /** Ends the ask with a person's answer, once it is known to be one that the ask takes. */
 export function takeAnswer(change: Change, task: Task | null, given: Answer): { ask: Ask; verb: Verb | null } {
   const ask = askAsSeen(change, given.askId, given.version)
   const { verbs, reply, terminal } = offerOf(ask, task)
-  const verb = verbs.find((candidate) => candidate === given.answer.trim().toLowerCase()) ?? null
+  const verb = (given.asText ? [] : verbs).find((candidate) => candidate === given.answer.trim().toLowerCase()) ?? null
   if (!verb && !reply) {
     if (terminal) throw new Refusal('conflict', 'ask_in_terminal')
     if (verbs.length === 0) throw new Refusal('conflict', 'ask_close_only')
@@ -48,7 +53,7 @@ function answerAsMessage(ask: Ask, verb: Verb | null, answer: string): Text {
 function handToAgent(change: TaskChange, ask: Ask, verb: Verb | null, answer: string): void {
   const pending = pendingDialogOf(change.unit, ask)
   if (pending && isBlocking(pending)) {
-    answerDialog(change, pending, ask, verb ?? answer)
+    answerDialog(change, pending, ask, verb, answer)
     return
   }
   if (pending) forgetDialogIfSettled(change, pending)
@@ -64,6 +69,9 @@ export function answerTaskAsk(change: TaskChange, given: Answer): void {
   else if (verb === 'accept') acceptTask(change)
   else if (cause.type === 'review') requestChanges(change, given.answer)
   else if (cause.type === 'pr') requestMerge(change, cause.pr, ask)
+  else if (cause.type === 'act') answerDeployAsk(change, ask, verb === 'allow', verb ? null : given.answer)
+  else if (cause.type === 'feedback') moreFeedbackRounds(change, cause.pr, verb ? null : given.answer)
+  else if (cause.type === 'publish') publish(change)
   else if (cause.type === 'dependency') stopWaitingFor(change, cause.task)
   else if (cause.type === 'budget') raiseBudget(change)
   else if (cause.type === 'refusals') retryCertification(change, verb ? null : given.answer)
@@ -83,6 +91,6 @@ export function closeTaskAsk(change: TaskChange, askId: string, version: number)
   const pending = pendingDialogOf(change.unit, ask)
   // The dialog's other questions must still be able to reach the agent.
   if (pending && isBlocking(pending) && !pending.terminalOnly && pending.answers.length > 1) {
-    answerDialog(change, pending, ask, '(no answer)')
+    answerDialog(change, pending, ask, null, '(no answer)')
   }
 }

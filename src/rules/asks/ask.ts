@@ -21,7 +21,10 @@ export type Channel = 'card' | 'terminal' | 'fact'
 export type AskCause =
   | { type: 'agent' }
   | { type: 'dialog'; dialog: string; index: number }
-  | { type: 'pr'; pr: string }
+  | { type: 'pr' | 'feedback'; pr: string }
+  /** `held` is the command line that waits for approval; null once it has run. */
+  | { type: 'act'; held: string | null }
+  | { type: 'publish' }
   | { type: 'dependency'; task: string }
   | { type: 'launch' | 'startup' | 'api_failure' | 'budget' | 'refusals' | 'review' | 'control' | 'sessions_lost' }
 

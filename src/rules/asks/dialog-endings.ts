@@ -1,5 +1,6 @@
 import { record } from '../change.ts'
 import type { DialogOutcome } from '../facts.ts'
+import { commandGranted } from '../guard/acts.ts'
 import { isBlocking, type PendingDialog, type TaskChange } from '../tasks/task.ts'
 import { text, verbatim } from '../text/text.ts'
 import { type Ask, isOpen } from './ask.ts'
@@ -44,6 +45,8 @@ export function dialogClosed(change: TaskChange, ref: string, outcome: DialogOut
     task.mode.approvedInTerminal = !isVigies
     record(change, text(isVigies ? 'journal_plan_approved' : 'journal_plan_approved_in_terminal'))
   }
+  if (pending.dialog.kind === 'permission' && outcome.verdict === 'granted')
+    commandGranted(change, pending.dialog.command)
   if (isVigies) return
   const closedBy = { rule: 'dialog_ended', fact: `dialog_ended:${ref}` } as const
   const isDropped = outcome.verdict === 'dropped'

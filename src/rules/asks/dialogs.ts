@@ -6,6 +6,7 @@ import { type DialogReply, isAbandoned, type PendingDialog, type Task, type Task
 import { headline, text, verbatim } from '../text/text.ts'
 import type { Ask } from './ask.ts'
 import { putBack, raiseAsk } from './lifecycle.ts'
+import type { Verb } from './offers.ts'
 
 export function pendingDialogOf(task: Task, { cause }: Ask): PendingDialog | undefined {
   return cause.type === 'dialog' ? task.dialogs.find(({ dialog }) => dialog.ref === cause.dialog) : undefined
@@ -77,21 +78,27 @@ export function raiseDialogAsks(change: TaskChange, pending: PendingDialog): voi
   }
 }
 
-function replyTo(pending: PendingDialog, ask: Ask, answer: string): DialogReply | null {
+function replyTo(pending: PendingDialog, ask: Ask, verb: Verb | null, answer: string): DialogReply | null {
   const { kind } = pending.dialog
   if (kind === 'question') {
     if (ask.cause.type === 'dialog') pending.answers[ask.cause.index] = answer
     const answers = pending.answers.filter((slot) => slot !== null)
     return answers.length === pending.answers.length ? { granted: true, answers } : null
   }
-  if (answer === (kind === 'plan' ? 'approve' : 'allow')) return { granted: true, answers: [] }
-  return { granted: false, words: answer === 'deny' ? null : answer }
+  if (verb === 'approve' || verb === 'allow') return { granted: true, answers: [] }
+  return { granted: false, words: verb === 'deny' ? null : answer }
 }
 
 /** The terminal may be answering at this very moment, so the ask stays provisional until the transcript tells. */
-export function answerDialog(change: TaskChange, pending: PendingDialog, ask: Ask, answer: string): void {
+export function answerDialog(
+  change: TaskChange,
+  pending: PendingDialog,
+  ask: Ask,
+  verb: Verb | null,
+  answer: string,
+): void {
   ask.held = 'provisional'
-  pending.reply = replyTo(pending, ask, answer)
+  pending.reply = replyTo(pending, ask, verb, answer)
   if (!pending.reply) return
   pending.repliedAt = change.now
   change.effects.add('answer_dialog')

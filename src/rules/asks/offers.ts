@@ -1,10 +1,20 @@
 import { canResume } from '../tasks/launch.ts'
-import type { Task } from '../tasks/task.ts'
+import { isAbandoned, type Task } from '../tasks/task.ts'
 import type { Ask } from './ask.ts'
 import { pendingDialogOf } from './dialogs.ts'
 
 export type Verb =
-  'allow' | 'deny' | 'approve' | 'merge' | 'accept' | 'abandon' | 'retry' | 'start' | 'continue' | 'resume'
+  | 'allow'
+  | 'deny'
+  | 'approve'
+  | 'merge'
+  | 'accept'
+  | 'abandon'
+  | 'retry'
+  | 'start'
+  | 'continue'
+  | 'resume'
+  | 'acknowledge'
 
 /** What a person can do with an open ask, besides closing it. The first verb is its one button. */
 export interface Offer {
@@ -32,7 +42,9 @@ function dialogOffer(task: Task, ask: Ask): Offer {
 export function offerOf(ask: Ask, task: Task | null): Offer {
   const { cause } = ask
   if (!task) return offer(['resume'])
-  if (task.ending?.kind === 'abandoned') return CLOSE_ONLY
+  if (cause.type === 'act' && cause.held === null)
+    return offer(['acknowledge'], task.readOnly || isAbandoned(task) ? null : 'tell')
+  if (isAbandoned(task)) return CLOSE_ONLY
   if (task.readOnly) return IN_TERMINAL
   switch (cause.type) {
     case 'agent':
@@ -53,6 +65,12 @@ export function offerOf(ask: Ask, task: Task | null): Offer {
       return offer(task.ending ? [] : ['retry'], 'tell')
     case 'refusals':
       return task.ending ? CLOSE_ONLY : offer(['retry', 'accept', 'abandon'], 'tell')
+    case 'act':
+      return offer(['allow', 'deny'], 'deny')
+    case 'feedback':
+      return task.ending ? CLOSE_ONLY : offer(['retry'], 'tell')
+    case 'publish':
+      return task.certificate?.verified && !task.ending ? offer(['retry', 'accept', 'abandon']) : CLOSE_ONLY
     case 'budget':
       return offer(['continue'])
     case 'control':

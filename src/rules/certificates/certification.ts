@@ -1,14 +1,19 @@
+import { followAmendments } from '../amendments/amendments.ts'
+import { keepCheckpoint } from '../amendments/checkpoints.ts'
 import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import { queueMessage, tellFromVigie, withdrawPointless } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
+import { publish } from '../prs/linking.ts'
 import { offerPr, refreshMergeAsks } from '../prs/merge-ask.ts'
-import { isUnmerged, shortHash } from '../prs/pr.ts'
+import { isOwnBranch, isUnmerged, type Pr, shortHash } from '../prs/pr.ts'
 import { acceptResult } from '../tasks/ending.ts'
 import { wasDone } from '../tasks/reopening.ts'
+import { subtaskFinished } from '../tasks/subtasks.ts'
 import { activeAt, type Task, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
-import { type Certificate, certify, type Evidence } from './certifier.ts'
+import { type Certificate, certify } from './certifier.ts'
+import type { Evidence } from './check.ts'
 
 export function beginCertification(change: TaskChange): void {
   const task = change.unit
@@ -50,15 +55,46 @@ function refuse(change: TaskChange, certificate: Certificate): void {
   // After the last refusal the agent is not woken: it would only go round again.
   tellFromVigie(change, { purpose: 'verdict', body: refusalMessage(certificate), wakes: !isLast })
   if (!isLast) return
+  keepCheckpoint(change, text('journal_refused'))
   const title = text('ask_refused', { count: task.refusals })
   raiseAsk(change, { kind: 'blocked', ref: 'refusals', cause: { type: 'refusals' }, title, text: details })
 }
 
+/** Certified means ready for a person: by a PR if it can be, else by a review, unless all is merged already. */
+function handOver(change: TaskChange, certificate: Certificate, isMerged: boolean, forge: Pr['forge'] | null): void {
+  const task = change.unit
+  const own = task.prs.filter((pr) => isOwnBranch(task, pr))
+  const live = own.find(isUnmerged)
+  const settledAsItIs = own.findLast((pr) => pr.hosted && !isUnmerged(pr) && pr.head === certificate.commit)
+  const hasUnmergedWork = certificate.commits.length > 0 && settledAsItIs?.state !== 'merged'
+  if (hasUnmergedWork && (live || (forge && !settledAsItIs))) {
+    if ((live?.forge ?? forge) === 'local') offerPr(change, certificate)
+    else if (live?.head !== certificate.commit) publish(change)
+  } else if (!hasUnmergedWork && (isMerged || hasOnlyMergedWork(task, certificate)))
+    acceptResult(change, text('why_already_merged'))
+  else if (!task.prs.some(isUnmerged)) raiseReviewAsk(change)
+}
+
+function hasOnlyMergedWork({ prs, files }: Task, { commit }: Certificate): boolean {
+  return prs.some(({ hosted, state, head }) => hosted && state === 'merged' && (head === commit || files.length === 0))
+}
+
 /** The certificate and the move to review are one change, so nothing can come between them. */
-export function evidenceGathered(change: TaskChange, round: number, evidence: Evidence, opensPr: boolean): void {
+export function evidenceGathered(
+  change: TaskChange,
+  round: number,
+  evidence: Evidence,
+  opensPr: boolean,
+  forge: Pr['forge'] = 'local',
+): void {
   const task = change.unit
   if (!task.certifying || task.round !== round) return
-  const certificate = certify(evidence, change.now)
+  if (task.parent) return subtaskFinished(change, evidence)
+  followAmendments(change)
+  const certificate = certify(evidence, task, change.now)
+  // What kept `verify` from running has been mended since, so there is nothing to refuse yet.
+  if (!certificate.verified && certificate.checks.every(({ result }) => result !== 'failed'))
+    return beginCertification(change)
   Object.assign(task, { certifying: false, certificate, head: certificate.commit ?? task.head })
   if (!certificate.verified) {
     refuse(change, certificate)
@@ -68,10 +104,8 @@ export function evidenceGathered(change: TaskChange, round: number, evidence: Ev
   task.refusals = 0
   record(change, text('journal_certified'), text('list', { items: certificate.checks.map(({ detail }) => detail) }))
   tellFromVigie(change, { purpose: 'verdict', body: text('tell_certified') })
-  const hasPr = task.prs.some(isUnmerged)
-  if (certificate.commits.length > 0 && (opensPr || hasPr)) offerPr(change, certificate)
-  else if (evidence.branch?.merged) acceptResult(change, text('why_already_merged'))
-  else raiseReviewAsk(change)
+  handOver(change, certificate, evidence.branch?.merged ?? false, opensPr ? forge : null)
+  refreshMergeAsks(change)
   change.effects.add('read_branch')
 }
 
@@ -90,7 +124,7 @@ export function headRead(change: TaskChange, head: string, isMerged: boolean): v
   task.head = head
   if (task.ending) return
   if (!hasMoved) {
-    const awaitsReview = task.certificate?.verified && !task.accepted && !task.prs.some(isUnmerged)
+    const awaitsReview = task.certificate?.verified && !task.publishing && !task.accepted && !task.prs.some(isUnmerged)
     if (awaitsReview && isMerged) acceptResult(change, text('why_already_merged'))
     return
   }
@@ -109,6 +143,7 @@ export function voidCertificate(change: TaskChange, laterCommit: string): void {
 
 /** A voided certificate is made again once the turn is over; for an agent with no turns, once it is quiet. */
 export function recertifyAt(task: Task, policy: Policy): number | null {
+  if (task.parent) return null
   if (!task.finish || task.certificate || task.certifying || task.accepted || task.ending || task.turn.open) return null
   const isQuietEnough = task.traits.transcript || task.session.phase === 'closed'
   return isQuietEnough ? 0 : activeAt(task) + policy.idleAfterMs

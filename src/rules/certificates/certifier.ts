@@ -1,56 +1,24 @@
 import { shortHash } from '../prs/pr.ts'
-import { type Text, text, verbatim } from '../text/text.ts'
-
-export interface BranchEvidence {
-  head: string
-  /** Not yet in the base. */
-  commits: { hash: string; subject: string }[]
-  /** The task made commits, and all are in the base. */
-  merged: boolean
-  /** Uncommitted paths, delivered files aside. */
-  dirty: string[]
-  onBranch: boolean
-}
-
-export type VerifyEvidence =
-  | { state: 'not_set' }
-  | { state: 'not_run'; command: string }
-  | { state: 'passed' | 'failed' | 'timed_out'; command: string; commit: string; output: string }
-
-/** What Vigie saw for itself. Nothing in it is the agent's claim. */
-export interface Evidence {
-  /** Null outside git. */
-  branch: BranchEvidence | null
-  files: { name: string; state: 'intact' | 'changed' | 'missing' }[]
-  verify: VerifyEvidence
-  /** Why the rest could not be gathered. */
-  problem: Text | null
-}
-
-export interface Check {
-  name: 'evidence' | 'deliverable' | 'worktree' | 'files' | 'verify'
-  result: 'passed' | 'failed' | 'skipped'
-  /** For a failed check, ends with its remedy. */
-  detail: Text
-  output: string | null
-}
+import { text, verbatim } from '../text/text.ts'
+import { type BranchEvidence, type Check, check, type Evidence } from './check.ts'
+import { type Records, recordChecks } from './record-checks.ts'
 
 export interface Certificate {
   verified: boolean
   at: number
   commit: string | null
   commits: BranchEvidence['commits']
+  /** The heads that the task's PRs had. */
+  prHeads: string[]
   checks: Check[]
 }
 
-function check(name: Check['name'], result: Check['result'], detail: Text, output: string | null = null): Check {
-  return { name, result, detail, output }
-}
-
-function deliverable({ branch, files }: Evidence): Check {
+function deliverable({ branch, files }: Evidence, { prs }: Records): Check {
   if (branch?.commits.length)
     return check('deliverable', 'passed', text('check_commits', { count: branch.commits.length }))
   if (branch?.merged) return check('deliverable', 'passed', text('check_already_merged'))
+  if (prs.some(({ hosted, state }) => hosted && state !== 'closed'))
+    return check('deliverable', 'passed', text('check_has_pr'))
   if (files.length > 0) return check('deliverable', 'passed', text('check_files_delivered', { count: files.length }))
   return check('deliverable', 'failed', text('check_no_deliverable'))
 }
@@ -78,20 +46,25 @@ function verify({ verify: run, branch }: Evidence): Check {
   return check('verify', 'passed', text('check_verify_passed', params), run.output)
 }
 
-/** `verify` may take half an hour, so it is not run for work that is refused anyway. */
-export function isWorthVerifying(evidence: Evidence): boolean {
-  return [deliverable(evidence), ...worktree(evidence), ...files(evidence)].every(({ result }) => result === 'passed')
+function checksBeforeVerify(evidence: Evidence, records: Records): Check[] {
+  return [deliverable(evidence, records), ...worktree(evidence), ...files(evidence), ...recordChecks(records, evidence)]
 }
 
-export function certify(evidence: Evidence, now: number): Certificate {
+/** `verify` may take half an hour, so it is not run for work that is refused anyway. */
+export function isWorthVerifying(evidence: Evidence, records: Records): boolean {
+  return checksBeforeVerify(evidence, records).every(({ result }) => result === 'passed')
+}
+
+export function certify(evidence: Evidence, records: Records, now: number): Certificate {
   const checks = evidence.problem
     ? [check('evidence', 'failed', evidence.problem)]
-    : [deliverable(evidence), ...worktree(evidence), ...files(evidence), verify(evidence)]
+    : [...checksBeforeVerify(evidence, records), verify(evidence)]
   return {
     verified: checks.every(({ result }) => result !== 'failed') && evidence.verify.state !== 'not_run',
     at: now,
     commit: evidence.branch?.head ?? null,
     commits: evidence.branch?.commits ?? [],
+    prHeads: records.prs.map(({ head }) => head),
     checks,
   }
 }

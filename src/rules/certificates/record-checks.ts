@@ -27,7 +27,9 @@ function subtaskFailure({ id, title, state, branch, path, unmerged, dirty }: Sub
 
 function subtasks(task: Records, { subtasks: seen = [] }: Evidence): Check[] {
   // One that was added or reopened after the evidence was gathered counts as unfinished.
-  const late = task.subtasks.filter(({ id, state }) => state !== 'abandoned' && !seen.some((one) => one.id === id && one.state === state))
+  const late = task.subtasks.filter(
+    ({ id, state }) => state !== 'abandoned' && !seen.some((one) => one.id === id && one.state === state),
+  )
   const failures = [
     ...late.map(({ id, title }) => text('check_subtask_open', { id, title })),
     ...seen.filter(({ id }) => !late.some((one) => one.id === id)).flatMap(subtaskFailure),
@@ -40,7 +42,9 @@ function prs(task: Records, { branch }: Evidence): Check[] {
   const missing = task.claimedPrs.filter((claim) => claim.missing).map(({ url }) => text('check_pr_missing', { url }))
   const lagging = task.prs.flatMap((pr) => {
     const mustHoldHead = isUnmerged(pr) && isOwnBranch(task, pr) && pr.head !== branch?.head
-    return pr.hosted && !pr.hosted.byVigie && mustHoldHead ? [text('check_pr_other_head', { url: pr.hosted.url, head: shortHash(pr.head) })] : []
+    return pr.hosted && !pr.hosted.byVigie && mustHoldHead
+      ? [text('check_pr_other_head', { url: pr.hosted.url, head: shortHash(pr.head) })]
+      : []
   })
   const hasAny = missing.length > 0 || task.prs.some(({ hosted }) => hosted)
   return hasAny ? checksOf('prs', [...missing, ...lagging], text('check_prs_agree')) : []

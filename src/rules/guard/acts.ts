@@ -60,7 +60,13 @@ function take(lines: string[], matches: (line: string) => boolean): boolean {
 function raiseDeployAsk(change: TaskChange, ref: string, { line }: ShellCall, acts: Act[], held: boolean): void {
   const act = acts.some((one) => one.act === 'deploy') ? 'deploy' : 'merge'
   const title = text(`ask_${act}_${held ? 'held' : 'made'}`, { command: headline(line) })
-  raiseAsk(change, { kind: 'deploy', ref, cause: { type: 'act', held: held ? line : null }, title, text: verbatim(line) })
+  raiseAsk(change, {
+    kind: 'deploy',
+    ref,
+    cause: { type: 'act', held: held ? line : null },
+    title,
+    text: verbatim(line),
+  })
   // A task is not done while this is open, even if the merge that it tells of has just completed it.
   if (change.unit.ending?.kind === 'done') change.unit.ending = null
 }
@@ -90,9 +96,11 @@ export function commandRan(change: TaskChange, call: ShellCall): void {
   if (acts.length === 0 || guard.judged.includes(call.ref)) return
   remember(change, call.ref)
   // Sensors may spell one line differently, so it is the acts that are compared.
-  const isSame = (line: string): boolean => JSON.stringify(actsIn(change.unit, line, change.policy)) === JSON.stringify(acts)
+  const isSame = (line: string): boolean =>
+    JSON.stringify(actsIn(change.unit, line, change.policy)) === JSON.stringify(acts)
   const wasAllowed = [take(guard.running, isSame), take(guard.allowed, isSame)].includes(true)
-  if (guard.trusted || wasAllowed) record(change, text('journal_act_allowed', { command: headline(call.line) }), verbatim(call.line))
+  if (guard.trusted || wasAllowed)
+    record(change, text('journal_act_allowed', { command: headline(call.line) }), verbatim(call.line))
   else raiseDeployAsk(change, `made:${call.ref}`, call, acts, false)
 }
 
@@ -105,5 +113,9 @@ export function answerDeployAsk(change: TaskChange, ask: Ask, isAllowed: boolean
     return
   }
   if (isAllowed) change.unit.guard.allowed = [...change.unit.guard.allowed, line].slice(-CALLS_REMEMBERED)
-  tellAgent(change, text(isAllowed ? 'tell_act_allowed' : 'tell_act_denied', { command: line, words: words ?? '' }), ask.id)
+  tellAgent(
+    change,
+    text(isAllowed ? 'tell_act_allowed' : 'tell_act_denied', { command: line, words: words ?? '' }),
+    ask.id,
+  )
 }

@@ -10,6 +10,7 @@ const NOT_FROM_A_TRY: TextCode[] = [
   'waits_session_closed',
   'waits_session_start',
   'waits_budget',
+  'waits_next_call',
   'waits_behind_another',
   'waits_proof',
   'waits_in_agent_queue',
@@ -17,6 +18,11 @@ const NOT_FROM_A_TRY: TextCode[] = [
 
 function isHeldByBudget(task: Task, message: Message, policy: Policy): boolean {
   return message.sender.kind !== 'person' && isOverBudget(task, policy)
+}
+
+/** Mid-turn, an amendment takes the place of the next tool call: sent as a message, it would let that call run. */
+function waitsForCall(task: Task, { purpose }: Message): boolean {
+  return purpose === 'amendment' && task.traits.gate && task.turn.open
 }
 
 function waiting(task: Task): Message[] {
@@ -27,7 +33,8 @@ function waiting(task: Task): Message[] {
 export function nextToSend(task: Task, policy: Policy): Message | null {
   if (task.session.phase !== 'running' || task.readOnly || isDialogOnScreen(task)) return null
   const next = waiting(task).find(
-    (message) => message.wakes && (message.send || !isHeldByBudget(task, message, policy)),
+    (message) =>
+      message.wakes && (message.send || !(isHeldByBudget(task, message, policy) || waitsForCall(task, message))),
   )
   return next && !next.send ? next : null
 }
@@ -147,6 +154,7 @@ export function explainWaiting(change: TaskChange): void {
   for (const message of waiting(task)) {
     if (message.send) continue
     if (!message.wakes) message.why = text('waits_next_turn')
+    else if (waitsForCall(task, message)) message.why = text('waits_next_call')
     else if (message !== next) {
       const ownReason = isHeldByBudget(task, message, change.policy) ? 'waits_budget' : 'waits_behind_another'
       message.why = whyAllWait(task) ?? text(ownReason)

@@ -4,7 +4,7 @@ import type { Text } from '../text/text.ts'
 export interface Message {
   id: string
   sender: Actor
-  purpose: 'prompt' | 'answer' | 'words' | 'verdict' | 'nudge' | 'notice'
+  purpose: 'prompt' | 'answer' | 'words' | 'verdict' | 'nudge' | 'notice' | 'amendment' | 'feedback'
   body: Text
   /** The ask that it answers. */
   askId: string | null

@@ -15,7 +15,12 @@ const QUOTED_CHARACTERS = 4000
 /** Every line is marked, so that nothing in it can pass for Vigie's words or the person's. */
 export function quoted(words: string, maxLength = QUOTED_CHARACTERS): string {
   const kept = words.length > maxLength ? `${words.slice(0, maxLength)}…` : words
-  return kept.trim().replaceAll('[vigie:', '[vigie :').split(/\r\n|[\n\r\u2028\u2029]/).map((line) => `> ${line}`).join('\n')
+  return kept
+    .trim()
+    .replaceAll('[vigie:', '[vigie :')
+    .split(/\r\n|[\n\r\u2028\u2029]/)
+    .map((line) => `> ${line}`)
+    .join('\n')
 }
 
 /** What the remarks depend on. They are read again only when it changes. */
@@ -35,7 +40,11 @@ function addTrouble(hosted: HostedPr, id: string, words: Text): void {
 
 function closeFeedbackAsk(change: TaskChange, pr: Pr): void {
   const asks = openAsks(change, 'feedback').filter(({ ref }) => ref === `feedback:${pr.id}`)
-  closeByFact(change, asks, { rule: 'cause_gone', fact: `${pr.id}:${pr.head}:${pr.state}`, why: text('ended_pr_mended') })
+  closeByFact(change, asks, {
+    rule: 'cause_gone',
+    fact: `${pr.id}:${pr.head}:${pr.state}`,
+    why: text('ended_pr_mended'),
+  })
 }
 
 /** Runs at each reading. What has been mended before the agent heard of it is dropped. */
@@ -43,9 +52,12 @@ export function noteTroubles(change: TaskChange, pr: Pr): void {
   const { hosted } = pr
   if (!hosted) return
   const stillHolds = ({ id }: { id: string }): boolean =>
-    isUnmerged(pr) && (id.startsWith('comment:') || (id.endsWith(pr.head) && (id.startsWith('check:') ? hosted.checks !== 'passing' : hosted.conflicts !== false)))
+    isUnmerged(pr) &&
+    (id.startsWith('comment:') ||
+      (id.endsWith(pr.head) && (id.startsWith('check:') ? hosted.checks !== 'passing' : hosted.conflicts !== false)))
   hosted.waiting = hosted.waiting.filter(stillHolds)
-  if (isUnmerged(pr) && hosted.conflicts) addTrouble(hosted, `conflict:${pr.head}`, text('trouble_conflict', { base: pr.base }))
+  if (isUnmerged(pr) && hosted.conflicts)
+    addTrouble(hosted, `conflict:${pr.head}`, text('trouble_conflict', { base: pr.base }))
   if (hosted.waiting.length === 0 && (!isUnmerged(pr) || hosted.checks !== 'pending')) closeFeedbackAsk(change, pr)
   if (hasUnreadRemarks(pr)) change.effects.add('read_remarks')
 }
@@ -58,10 +70,18 @@ export function remarksRead(change: TaskChange, prId: string, version: string, r
   for (const remark of remarks) {
     if (remark.kind === 'check') {
       const log = quoted(remark.log.slice(-QUOTED_CHARACTERS))
-      addTrouble(pr.hosted, `check:${remark.name}:${pr.head}`, text('trouble_check', { name: JSON.stringify(remark.name), log }))
+      addTrouble(
+        pr.hosted,
+        `check:${remark.name}:${pr.head}`,
+        text('trouble_check', { name: JSON.stringify(remark.name), log }),
+      )
     } else {
       const place = remark.path ? JSON.stringify(`${remark.path}${remark.line ? `:${remark.line}` : ''}`) : 'the PR'
-      addTrouble(pr.hosted, `comment:${remark.id}`, text('trouble_comment', { author: remark.author, place, body: quoted(remark.body) }))
+      addTrouble(
+        pr.hosted,
+        `comment:${remark.id}`,
+        text('trouble_comment', { author: remark.author, place, body: quoted(remark.body) }),
+      )
     }
   }
 }

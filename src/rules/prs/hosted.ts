@@ -27,3 +27,7 @@ export interface HostedPrReading extends PrKey {
 export type PrRemark =
   | { kind: 'check'; id: string; name: string; log: string }
   | { kind: 'comment'; id: string; author: string; body: string; path: string | null; line: number | null }
+
+export function keyOf({ repo, number }: PrKey): string {
+  return `${repo}#${number}`
+}

@@ -3,13 +3,9 @@ import { record } from '../change.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { noteTroubles } from './feedback.ts'
-import type { HostedPrReading, PrKey } from './hosted.ts'
+import { type HostedPrReading, keyOf, type PrKey } from './hosted.ts'
 import { isUnmerged, type Pr } from './pr.ts'
 import { prRead } from './prs.ts'
-
-export function keyOf({ repo, number }: PrKey): string {
-  return `${repo}#${number}`
-}
 
 function findHosted({ prs }: Task, key: PrKey): Pr | undefined {
   return prs.find(({ hosted }) => hosted && keyOf(hosted) === keyOf(key))
@@ -24,7 +20,9 @@ export function claimPr(change: TaskChange, url: string, named: boolean): void {
 }
 
 export function claimChecked({ unit }: TaskChange, url: string, exists: boolean): void {
-  unit.claimedPrs = unit.claimedPrs.flatMap((claim) => (claim.url !== url ? [claim] : exists || !claim.named ? [] : [{ ...claim, missing: true }]))
+  unit.claimedPrs = unit.claimedPrs.flatMap((claim) =>
+    claim.url !== url ? [claim] : exists || !claim.named ? [] : [{ ...claim, missing: true }],
+  )
 }
 
 /** A later milestone takes back what was wrongly named. */
@@ -36,7 +34,8 @@ export function hostedPrRead(change: TaskChange, reading: HostedPrReading): void
   const pr = findHosted(change.unit, reading)
   if (!pr?.hosted || pr.state === 'merged') return
   const { state, head, mergeCommit, base, branch: _, ...hosted } = reading
-  Object.assign(pr.hosted, hosted)
+  // Leaving the queue by being merged is still the merge that was asked for.
+  Object.assign(pr.hosted, hosted, state === 'merged' ? { enqueued: pr.hosted.enqueued } : {})
   Object.assign(pr, { base, checkedAt: change.now })
   if (!isUnmerged(pr)) {
     if (state === 'closed') return
@@ -55,8 +54,24 @@ export function linkPr(change: TaskChange, reading: HostedPrReading, repo: strin
     const hosted = { ...found, byVigie, examined: '', askedAbout: '', remarks: [], waiting: [], rounds: 0 }
     const times = { openedAt: change.now, checkedAt: change.now, settledAt: null }
     const id = `${task.id}-pr${++task.prCount}`
-    task.prs.push({ id, forge: 'github', repo, branch, base, head, state: 'draft', ...times, mergeCommit, merging: null, hosted })
-    record(change, text(byVigie ? 'journal_hosted_pr_opened' : 'journal_pr_linked', { number: String(reading.number) }), verbatim(reading.url))
+    task.prs.push({
+      id,
+      forge: 'github',
+      repo,
+      branch,
+      base,
+      head,
+      state: 'draft',
+      ...times,
+      mergeCommit,
+      merging: null,
+      hosted,
+    })
+    record(
+      change,
+      text(byVigie ? 'journal_hosted_pr_opened' : 'journal_pr_linked', { number: String(reading.number) }),
+      verbatim(reading.url),
+    )
     if (task.ending && (reading.state === 'open' || reading.state === 'draft')) task.ending = null
     if (reading.state === 'open' || reading.state === 'draft') causeGone(change, 'review', text('ended_pr_linked'))
   }
@@ -90,7 +105,13 @@ export function published(change: TaskChange, commit: string, reading: HostedPrR
 export function publishFailed(change: TaskChange, why: Text, isPassing: boolean): void {
   if (!change.unit.publishing) return
   change.unit.publishing = isPassing
-  raiseAsk(change, { kind: 'blocked', ref: 'publish', cause: { type: 'publish' }, title: text('ask_publish_failed', { why }), text: why })
+  raiseAsk(change, {
+    kind: 'blocked',
+    ref: 'publish',
+    cause: { type: 'publish' },
+    title: text('ask_publish_failed', { why }),
+    text: why,
+  })
 }
 
 /** Only a certificate that stands is worth publishing. */
@@ -98,5 +119,6 @@ export function followPublishing(change: TaskChange): void {
   const task = change.unit
   if (task.certificate?.verified && !task.ending) return
   task.publishing = false
-  if (openAsks(change, 'publish').some(({ spentFacts }) => spentFacts.length === 0)) causeGone(change, 'publish', text('ended_result_changed'))
+  if (openAsks(change, 'publish').some(({ spentFacts }) => spentFacts.length === 0))
+    causeGone(change, 'publish', text('ended_result_changed'))
 }

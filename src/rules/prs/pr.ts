@@ -1,6 +1,24 @@
+import type { Task } from '../tasks/task.ts'
+import type { Text } from '../text/text.ts'
+import type { HostedPrReading } from './hosted.ts'
+
+/** What only a hosted forge knows of a PR, and what has been done about it. */
+export interface HostedPr extends Omit<HostedPrReading, 'state' | 'head' | 'branch' | 'base' | 'mergeCommit'> {
+  /** Vigie opened it, and so pushes each certified commit. */
+  byVigie: boolean
+  /** The state of the PR at which its remarks were last read. */
+  examined: string
+  /** The causes already noted. Each goes to the agent once. */
+  remarks: string[]
+  waiting: { id: string; words: Text }[]
+  rounds: number
+  /** The waiting causes that a person has been asked about. */
+  askedAbout: string
+}
+
 export interface Pr {
   id: string
-  forge: 'local'
+  forge: 'local' | 'github'
   repo: string
   branch: string
   base: string
@@ -13,10 +31,15 @@ export interface Pr {
   mergeCommit: string | null
   /** The head that a person asked to merge, until the forge has answered. */
   merging: string | null
+  hosted: HostedPr | null
 }
 
 export function isUnmerged({ state }: Pr): boolean {
   return state === 'open' || state === 'draft'
+}
+
+export function isOwnBranch({ repo, workplace }: Pick<Task, 'repo' | 'workplace'>, pr: Pr): boolean {
+  return pr.branch === workplace.branch && pr.repo === (repo ?? '')
 }
 
 export function shortHash(commit: string): string {
@@ -25,6 +48,6 @@ export function shortHash(commit: string): string {
 
 /** What a forge says of a PR. */
 export type PrReading =
-  | { state: 'open'; head: string }
+  | { state: 'open' | 'draft'; head: string }
   | { state: 'merged'; head: string; mergeCommit: string }
   | { state: 'closed'; head: string }

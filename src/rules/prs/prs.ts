@@ -7,8 +7,9 @@ import { Refusal } from '../refusal.ts'
 import { acceptResult } from '../tasks/ending.ts'
 import type { TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
+import { keyOf } from './hosted.ts'
 import { isCertified, refreshMergeAsks } from './merge-ask.ts'
-import { isUnmerged, type Pr, type PrReading, shortHash } from './pr.ts'
+import { isOwnBranch, isUnmerged, type Pr, type PrReading, shortHash } from './pr.ts'
 
 function asksOfPr({ unit }: TaskChange, { id }: Pr): Ask[] {
   return unit.asks.filter(({ cause }) => cause.type === 'pr' && cause.pr === id)
@@ -25,14 +26,18 @@ function endMergeAsk(change: TaskChange, pr: Pr, closing: Omit<ClosingFact, 'fac
 
 function prMerged(change: TaskChange, pr: Pr, commit: string): void {
   const task = change.unit
-  const wasAsked = pr.merging !== null
+  const wasAsked = pr.merging !== null || pr.hosted?.enqueued === true
   const params = { base: pr.base, commit: shortHash(commit) }
-  const why = text(isCertified(task, pr) ? 'why_merged' : 'why_merged_unverified', params)
+  const unverified = isCertified(task, pr) ? '' : '_unverified'
+  const why = pr.hosted
+    ? text(`why_pr_merged${unverified}`, { ...params, number: String(pr.hosted.number) })
+    : text(`why_merged${unverified}`, params)
   Object.assign(pr, { state: 'merged', mergeCommit: commit, settledAt: change.now, merging: null })
   record(change, text('journal_pr_merged', params), verbatim(commit))
   endMergeAsk(change, pr, { rule: 'pr_merged', why: text('ended_pr_merged'), evidence: why })
   // Commits made after the merged head are still to be judged.
-  if (task.accepted || (task.finish && task.head === pr.head)) acceptResult(change, why)
+  const isWholeResult = isOwnBranch(task, pr) ? task.finish && task.head === pr.head : task.certificate?.verified
+  if (task.accepted || isWholeResult) acceptResult(change, why)
   else if (task.certificate?.verified && !task.prs.some(isUnmerged)) voidCertificate(change, task.head ?? pr.head)
   if (wasAsked)
     tellFromVigie(change, {
@@ -54,8 +59,11 @@ export function prRead(change: TaskChange, id: string, reading: PrReading): void
   const pr = unmergedPr(change, id)
   if (!pr) return
   Object.assign(pr, { head: reading.head, checkedAt: change.now })
+  // A local PR is a draft only by Vigie's doing.
+  if (pr.hosted && (reading.state === 'open' || reading.state === 'draft')) pr.state = reading.state
   if (reading.state === 'merged') prMerged(change, pr, reading.mergeCommit)
-  else if (reading.state === 'closed') prClosed(change, pr, text('pr_branch_gone'))
+  else if (reading.state === 'closed') prClosed(change, pr, text(pr.hosted ? 'pr_closed_on_forge' : 'pr_branch_gone'))
+  else if (reading.state === 'draft') endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_draft') })
   else refreshMergeAsks(change)
 }
 
@@ -68,21 +76,23 @@ export function unlinkPr(change: TaskChange, id: string): void {
   const pr = change.unit.prs.find((candidate) => candidate.id === id)
   if (!pr) throw new Refusal('missing', 'pr_not_found', { id })
   if (pr.merging) throw new Refusal('conflict', 'merge_under_way')
-  closePr(change, id)
+  if (isUnmerged(pr)) prClosed(change, pr, text('journal_pr_unlinked', { branch: pr.branch }))
+  if (pr.hosted) change.unit.unlinkedPrs.push(keyOf(pr.hosted))
   change.unit.prs = change.unit.prs.filter((other) => other !== pr)
   record(change, text('journal_pr_unlinked', { branch: pr.branch }))
 }
 
 /** While changes are being made there is nothing to merge. */
 export function draftPrs(change: TaskChange): void {
-  for (const pr of change.unit.prs.filter(({ state }) => state === 'open')) {
+  for (const pr of change.unit.prs.filter(({ state, hosted }) => state === 'open' && !hosted)) {
     pr.state = 'draft'
     endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_draft') })
   }
+  refreshMergeAsks(change)
 }
 
 export function readyPrs(change: TaskChange): void {
-  for (const pr of change.unit.prs.filter(isUnmerged)) pr.state = 'open'
+  for (const pr of change.unit.prs.filter((one) => isUnmerged(one) && !one.hosted)) pr.state = 'open'
   refreshMergeAsks(change)
 }
 
@@ -99,10 +109,20 @@ export function mergeMade(change: TaskChange, id: string, head: string, commit: 
   prRead(change, id, { state: 'merged', head, mergeCommit: commit })
 }
 
+/** Enqueued is not merged. If the queue drops it, the next reading raises its ask again. */
+export function mergeEnqueued(change: TaskChange, id: string): void {
+  const pr = unmergedPr(change, id)
+  if (!pr?.hosted || !pr.merging) return
+  Object.assign(pr, { merging: null, checkedAt: change.now })
+  pr.hosted.enqueued = true
+  for (const ask of asksOfPr(change, pr)) ask.held = null
+  record(change, text('journal_pr_enqueued'))
+}
+
 export function mergeRefused(change: TaskChange, id: string, why: Text): void {
   const pr = unmergedPr(change, id)
   if (!pr?.merging) return
   pr.merging = null
   for (const ask of asksOfPr(change, pr)) if (ask.held === 'provisional') putBack(change, ask, why)
-  change.effects.add('read_branch')
+  change.effects.add(pr.hosted ? 'read_prs' : 'read_branch')
 }

@@ -1,11 +1,14 @@
 import { AGENT } from '../actor.ts'
+import { releaseCalls } from '../amendments/holding.ts'
 import { dialogClosed, dialogsGone } from '../asks/dialog-endings.ts'
 import { dialogOpened } from '../asks/dialogs.ts'
 import { causeGone } from '../asks/lifecycle.ts'
 import { personTyped } from '../asks/typed.ts'
 import { actingAs, record } from '../change.ts'
 import type { AgentFact, SideFile } from '../facts.ts'
+import { commandRan } from '../guard/acts.ts'
 import { messageArrived, messageQueued } from '../messages/delivery.ts'
+import { claimPr } from '../prs/linking.ts'
 import { text, verbatim } from '../text/text.ts'
 import { apiFailed, apiRecovered } from './api-failure.ts'
 import { exitReported } from './exit.ts'
@@ -38,6 +41,7 @@ function turnChanged(change: TaskChange, { at, open, pushed }: Extract<AgentFact
   if (turn.open === open) return
   Object.assign(turn, { open, changedAt: Math.min(at, change.now) })
   if (open) agentWorks(change, at)
+  else releaseCalls(change)
   if (!open && (task.finish || task.revisit)) change.effects.add('read_branch')
 }
 
@@ -93,6 +97,12 @@ export function applyFact(change: TaskChange, fact: AgentFact): void {
       return dialogsGone(change, fact.at, fact.refs)
     case 'api_failure':
       return apiFailed(change, fact)
+    case 'calls_ended':
+      return releaseCalls(change)
+    case 'command_ran':
+      return commandRan(actingAs(change, AGENT), { ref: fact.ref, line: fact.command })
+    case 'pr_created':
+      return claimPr(change, fact.url, false)
     case 'line_skipped':
       return record(change, text('journal_line_skipped', { bytes: fact.bytes }))
     case 'exiting':

@@ -1,3 +1,4 @@
+import { keepCheckpoint } from '../amendments/checkpoints.ts'
 import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import type { AgentFact } from '../facts.ts'
@@ -12,6 +13,7 @@ export function apiFailed(change: TaskChange, failure: Extract<AgentFact, { type
   const { at, message, resetsAt } = failure
   const mayResume = !task.resumedAtReset && !task.readOnly
   task.apiFailure = { at, resumeAt: mayResume ? resetsAt : null }
+  keepCheckpoint(change, verbatim(headline(message)))
   const params = { message: headline(message), resetsAt: resetsAt ?? 0 }
   raiseAsk(change, {
     kind: 'blocked',
@@ -33,6 +35,7 @@ export function apiRecovered(change: TaskChange, at: number): void {
 
 export function tryAgainAfterFailure(change: TaskChange): void {
   if (change.unit.apiFailure) change.unit.apiFailure.resumeAt = null
+  change.unit.attempt += 1
   tellFromVigie(change, { purpose: 'nudge', body: text('tell_try_again') })
 }
 

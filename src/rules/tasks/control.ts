@@ -4,6 +4,7 @@ import { tellFromVigie, withdrawPointless } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
 import { Refusal } from '../refusal.ts'
 import { type Text, text } from '../text/text.ts'
+import { hasOpenSubtask } from './subtasks.ts'
 import { activeAt, type Task, type TaskChange } from './task.ts'
 
 /** Until when the person who last typed to the agent counts as being at its terminal. */
@@ -39,7 +40,8 @@ export function changeControl(change: TaskChange, control: Task['control']): voi
 
 export function controlAskDueAt(change: TaskChange): number | null {
   const task = change.unit
-  const isLeftWaiting = task.session.phase === 'running' && !task.turn.open && !task.finish && !task.ending
+  const isLeftWaiting =
+    task.session.phase === 'running' && !task.turn.open && !task.finish && !task.ending && !hasOpenSubtask(task)
   if (task.control !== 'human' || task.readOnly || !isLeftWaiting || openAsks(change).length > 0) return null
   if (task.controlAskedFor === activeAt(task)) return null
   return Math.max(activeAt(task), task.session.since, task.attendedAt) + change.policy.controlAskAfterMs

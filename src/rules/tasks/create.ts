@@ -1,4 +1,5 @@
 import { beginChange, type Circumstances, record } from '../change.ts'
+import { defaultGuard } from '../guard/acts.ts'
 import { queueMessage } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
 import { headline, text, verbatim } from '../text/text.ts'
@@ -7,7 +8,13 @@ import type { AgentTraits, Task, TaskChange, Workplace } from './task.ts'
 
 type Identity = Pick<Task, 'id' | 'title' | 'prompt' | 'repo' | 'agent' | 'traits' | 'owner' | 'host' | 'workplace'>
 
-export type Launch = Identity & Pick<Task, 'model' | 'plan' | 'autonomy' | 'dueAt'> & { dependencies: Task[] }
+export type Launch = Identity &
+  Pick<Task, 'model' | 'plan' | 'autonomy' | 'dueAt'> & {
+    dependencies: Task[]
+    parent?: Task | null
+    issue?: string | null
+    mayMergeAndDeploy?: boolean
+  }
 
 export function titleOf(prompt: string): string {
   return headline(prompt, 72)
@@ -37,13 +44,16 @@ function requireTraits({ agent, plan, autonomy, model }: Launch, traits: AgentTr
 
 export function createTask(launch: Launch, circumstances: Circumstances): TaskChange {
   requireTraits(launch, launch.traits)
-  const { dependencies, ...fields } = launch
+  const { dependencies, parent = null, issue = null, mayMergeAndDeploy = false, ...fields } = launch
   const change = beginChange({ ...blankTask(fields, circumstances.now), ...fields }, circumstances)
   change.unit.dependsOn = dependencies.map(({ id }) => id)
   change.unit.waitingFor = dependencies.map(({ id, title }) => ({ id, title }))
   record(change, text('journal_created', { agent: launch.agent }))
   queueMessage(change, { purpose: 'prompt', body: verbatim(launch.prompt) })
   for (const dependency of dependencies) dependencyChanged(change, dependency)
+  Object.assign(change.unit, { issue, parent: parent?.id ?? null, guard: defaultGuard(mayMergeAndDeploy) })
+  if (mayMergeAndDeploy) record(change, text('journal_trusted'))
+  if (parent?.workplace.state === 'planned') change.unit.waitingFor.push({ id: parent.id, title: parent.title })
   return change
 }
 
@@ -55,11 +65,18 @@ export function blankTask(identity: Identity, now: number): Task {
     autonomy: 'default',
     createdAt: now,
     dueAt: null,
+    issue: null,
+    parent: null,
+    subtasks: [],
     dependsOn: [],
     waitingFor: [],
     readOnly: false,
     absorbed: [],
     attempt: 1,
+    checkpoints: [],
+    amendments: [],
+    holding: [],
+    guard: defaultGuard(false),
     session: {
       phase: 'queued',
       since: now,
@@ -106,6 +123,11 @@ export function blankTask(identity: Identity, now: number): Task {
     refusals: 0,
     head: null,
     prs: [],
+    prCount: 0,
+    claimedPrs: [],
+    unlinkedPrs: [],
+    publishing: false,
+    forgeProblem: null,
     accepted: null,
     ending: null,
     revisit: null,

@@ -21,7 +21,7 @@ export function withdrawAfterEnding(change: TaskChange): void {
   if (ending) withdrawPointless(change, whyEnded(ending), ({ wakes }) => wakes || ending.kind === 'abandoned')
 }
 
-function endTask(change: TaskChange, ending: Ending): void {
+export function endTask(change: TaskChange, ending: Ending): void {
   const task = change.unit
   Object.assign(task, { ending, revisit: null, certifying: false, cleanedUp: false, waitingFor: [], apiFailure: null })
   task.budgetAskedFor = null
@@ -38,7 +38,9 @@ export function abandonTask(change: TaskChange): void {
   if (change.unit.ending?.kind === 'abandoned') return
   requireNotEnded(change)
   if (change.unit.prs.some(({ merging }) => merging)) throw new Refusal('conflict', 'merge_under_way')
-  for (const pr of change.unit.prs.filter(isUnmerged)) Object.assign(pr, { state: 'closed', settledAt: change.now })
+  // A PR on a hosted forge is left as it is: others may be reading it.
+  for (const pr of change.unit.prs.filter((one) => isUnmerged(one) && !one.hosted))
+    Object.assign(pr, { state: 'closed', settledAt: change.now })
   endTask(change, { kind: 'abandoned', at: change.now, why: text('why_abandoned') })
 }
 
@@ -51,7 +53,7 @@ export function acceptResult(change: TaskChange, why: Text): void {
 /** An accepted task is done once no PR and no deployment is left to settle. */
 export function endIfDone(change: TaskChange): void {
   const task = change.unit
-  if (!task.accepted || task.ending || task.revisit) return
+  if (!task.accepted || task.ending || task.revisit || task.publishing) return
   if (task.prs.some(isUnmerged) || openAsks(change).some(({ kind }) => kind === 'deploy')) return
   endTask(change, { kind: 'done', at: change.now, why: task.accepted.why })
 }

@@ -1,6 +1,8 @@
 import { byUrgency, isOpen } from '../asks/ask.ts'
 import type { Policy } from '../policy.ts'
+import { isUnmerged } from '../prs/pr.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
+import { hasOpenSubtask } from './subtasks.ts'
 import { activeAt, isBlocking, type Label, type Task } from './task.ts'
 
 /** When a working task turns idle if nothing more happens; null while only a fact can end the work. */
@@ -33,10 +35,17 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   if (session.phase === 'queued') return ['queued', whyQueued(task)]
   if (task.certifying) return ['working', text('why_certifying')]
   if (task.prs.some(({ merging }) => merging)) return ['working', text('why_merging')]
+  if (task.publishing) return ['working', text('why_publishing')]
+  const enqueued = task.prs.find((pr) => isUnmerged(pr) && pr.hosted?.enqueued)?.hosted
+  if (enqueued) return ['working', text('why_enqueued', { number: String(enqueued.number) })]
+  if (task.parent && task.finish && !task.turn.open) return ['idle', text('why_subtask_finished')]
   if (session.closing) return [task.finish ? 'idle' : 'session_closed', session.closing.why]
   if (session.phase === 'preparing') return ['working', text('why_preparing')]
   if (session.phase === 'starting') return ['working', text('why_starting')]
   if (now < (worksUntil(task, policy) ?? Infinity)) return ['working', whatItDoes(task)]
   if (task.revisit) return ['idle', text('why_revisited')]
+  const draft = task.finish && task.prs.find(({ state }) => state === 'draft')?.hosted
+  if (draft) return ['idle', text('why_draft', { number: String(draft.number) })]
+  if (hasOpenSubtask(task)) return ['idle', text('why_waits_subtasks')]
   return ['idle', text(task.finish ? 'why_finished_idle' : 'why_idle')]
 }

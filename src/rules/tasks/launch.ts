@@ -1,6 +1,7 @@
 import { isOpen } from '../asks/ask.ts'
 import { causeGone, openTwin, putBack, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
+import type { Guard } from '../guard/acts.ts'
 import { carryWithLaunch, launchTookMessages } from '../messages/delivery.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
@@ -71,6 +72,10 @@ export function resumeTask(change: TaskChange): void {
 
 export function isLaunching({ session }: Task, run: number): boolean {
   return session.run === run && (session.phase === 'preparing' || session.phase === 'starting')
+}
+
+export function guardConfigured({ unit }: TaskChange, settings: Pick<Guard, 'mode' | 'own'>): void {
+  Object.assign(unit.guard, settings)
 }
 
 export function workplaceReady(change: TaskChange, found: Partial<Workplace>): void {

@@ -1,4 +1,5 @@
 import type { Autonomy } from '../facts.ts'
+import { isUnmerged } from '../prs/pr.ts'
 import { type Text, text } from '../text/text.ts'
 import { hasProcess, type Task } from './task.ts'
 
@@ -9,6 +10,14 @@ function isBelowItsAutonomy({ mode, autonomy }: Task): boolean {
   return AUTONOMY_RANK[mode.current] < AUTONOMY_RANK[autonomy]
 }
 
+function forgeNotice({ forgeProblem: why, prs, ending }: Task): Text | null {
+  if (!why || ending) return null
+  const times = prs.filter((pr) => pr.hosted && isUnmerged(pr)).map(({ checkedAt }) => checkedAt)
+  return times.length > 0
+    ? text('notice_not_checked', { why, checkedAt: Math.min(...times) })
+    : text('notice_forge_unreachable', { why })
+}
+
 /** What a person should know about a task, though it asks nothing of them. */
 export function noticesOf(task: Task): Text[] {
   const { keptBecause, path } = task.workplace
@@ -16,6 +25,7 @@ export function noticesOf(task: Task): Text[] {
   const notices = [
     task.readOnly && text('notice_adopted'),
     task.transcriptProblem,
+    forgeNotice(task),
     isLive && task.session.absentSince !== null && text('notice_absent', { absentAt: task.session.absentSince }),
     isLive && !task.readOnly && task.ending?.kind === 'abandoned' && text('notice_still_running'),
     isLive && !task.ending && isBelowItsAutonomy(task) && text('notice_lower_autonomy', { autonomy: task.autonomy }),

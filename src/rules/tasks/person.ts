@@ -30,7 +30,7 @@ export function requestChanges(change: TaskChange, words: string): void {
 export function acceptTask(change: TaskChange): void {
   if (change.unit.ending?.kind === 'done') return
   requireNotEnded(change)
-  change.unit.revisit = null
+  Object.assign(change.unit, { revisit: null, publishing: false })
   // The branch is not watched without a certificate, so its last known head may be far behind.
   if (!change.unit.certificate?.verified) change.unit.head = null
   record(change, text('journal_accepted'))

@@ -1,10 +1,12 @@
 import type { Ask } from '../asks/ask.ts'
 import { forgetDialog } from '../asks/dialog-endings.ts'
+import { fingerprint } from '../asks/fingerprint.ts'
 import { closeByFact, forgetHeldQuestions, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { beginCertification, raiseReviewAsk } from '../certificates/certification.ts'
 import { record } from '../change.ts'
 import type { Step } from '../facts.ts'
 import { tellFromVigie, withdrawPointless } from '../messages/queue.ts'
+import { claimPr, dropMissingClaims } from '../prs/linking.ts'
 import { Refusal } from '../refusal.ts'
 import { headline, type Text, text, verbatim } from '../text/text.ts'
 import { reopenTask, wasDone } from './reopening.ts'
@@ -51,6 +53,8 @@ export function reportMilestone(change: TaskChange, words: string, link: string 
   record(change, entry, link === null ? null : verbatim(link))
   if (wasDone(change.unit)) reopenTask(change, entry)
   change.unit.milestone = { text: headline(words), link, at: change.now }
+  dropMissingClaims(change)
+  if (link !== null) claimPr(change, link, true)
   agentMovedOn(change, entry)
 }
 
@@ -82,15 +86,6 @@ export function reportAsk(change: TaskChange, asked: AgentAsk): Ask {
     default: asked.default,
     dueAt: asked.dueAt,
   })
-}
-
-/** 64-bit FNV-1a: a reference has to be short enough to index, however long the question. */
-function fingerprint(question: string): string {
-  let hash = 0xcbf29ce484222325n
-  for (const byte of new TextEncoder().encode(question.trim().replace(/\s+/g, ' ').toLowerCase())) {
-    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n)
-  }
-  return hash.toString(36)
 }
 
 /** `name` is the ask's id or key. It may be left out when only one is open. */
@@ -131,7 +126,11 @@ export function reportFinish(change: TaskChange, summary: string): boolean {
   task.finish = { summary, at: change.now }
   if (task.session.closing) task.session.closing.lost = false
   record(change, entry)
-  withdrawPointless(change, text('withdrawn_finished_again'), ({ sender }) => sender.kind === 'server')
+  withdrawPointless(
+    change,
+    text('withdrawn_finished_again'),
+    ({ purpose }) => purpose === 'verdict' || purpose === 'nudge',
+  )
   beginCertification(change)
   return true
 }

@@ -1,3 +1,5 @@
+import { keepCheckpoint } from '../amendments/checkpoints.ts'
+import { releaseCalls } from '../amendments/holding.ts'
 import type { Ask } from '../asks/ask.ts'
 import { abandonDialogs } from '../asks/dialog-endings.ts'
 import { closeByFact, openAsks } from '../asks/lifecycle.ts'
@@ -31,6 +33,8 @@ export function closeSession(change: TaskChange, { why: seenWhy, lost, evidence 
   task.turn = { open: false, changedAt: task.turn.changedAt, pushedAt: change.now }
   record(change, text('journal_session_closed', { why }), evidence)
   abandonDialogs(change)
+  releaseCalls(change)
+  if (!task.ending && !task.finish) keepCheckpoint(change, why)
   const closed = closeByFact(change, openAsks(change).filter(needsLiveAgent), {
     rule: 'session_closed',
     fact: String(session.run),

@@ -1,8 +1,11 @@
 import { SERVER } from '../actor.ts'
+import { followAmendments } from '../amendments/amendments.ts'
 import { raiseDialogAsks, replyHadNoEffect } from '../asks/dialogs.ts'
 import { beginCertification, recertifyAt } from '../certificates/certification.ts'
 import { actingAs } from '../change.ts'
 import { explainWaiting, nextProofDueAt, nextToSend, notesToLeave } from '../messages/delivery.ts'
+import { feedbackDueAt, passOnFeedback } from '../prs/feedback.ts'
+import { followPublishing } from '../prs/linking.ts'
 import { text } from '../text/text.ts'
 import { resumeAtReset, resumeAtResetDueAt } from './api-failure.ts'
 import { followBudget } from './budget.ts'
@@ -29,6 +32,7 @@ function deadlines(change: TaskChange): Deadline[] {
     ...task.dialogs.map((pending): Deadline => [pending.askAt, () => raiseDialogAsks(change, pending)]),
     [after(startedAt, policy.startWithinMs), () => startStalled(change, text('ask_not_started'), null)],
     [resumeAtResetDueAt(task, policy), () => resumeAtReset(change)],
+    ...task.prs.map((pr): Deadline => [feedbackDueAt(task, pr, policy), () => passOnFeedback(change, pr)]),
     [recertifyAt(task, policy), () => beginCertification(change)],
     [backToDoneAt(task, policy), () => backToDone(change)],
     [controlAskDueAt(change), () => raiseControlAsk(change)],
@@ -38,6 +42,7 @@ function deadlines(change: TaskChange): Deadline[] {
 
 /** Deadlines are read from the state, so what follows from the state alone is drawn first. */
 function nextDue(change: TaskChange): Deadline | undefined {
+  followPublishing(change)
   endIfDone(change)
   followBudget(change)
   noteEndedAsks(change)
@@ -73,6 +78,7 @@ export function settleTask(decision: TaskChange): number | null {
   const { unit: task, now, policy } = change
   for (let due = nextDue(change); due; due = nextDue(change)) due[1]()
   withdrawAfterEnding(change)
+  followAmendments(change)
   explainWaiting(change)
   relabel(change)
 

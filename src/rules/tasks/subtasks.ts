@@ -1,6 +1,6 @@
 import { type Ask, isOpen } from '../asks/ask.ts'
 import { offerOf } from '../asks/offers.ts'
-import type { Evidence } from '../certificates/certifier.ts'
+import type { Evidence } from '../certificates/check.ts'
 import { record } from '../change.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
@@ -31,7 +31,8 @@ export function addSubtask(change: TaskChange, { id, title }: Pick<Task, 'id' | 
   if (parent.readOnly) throw new Refusal('conflict', 'adopted_read_only')
   const isSettled = parent.ending || parent.revisit || parent.accepted || parent.certificate?.verified
   if (isSettled) throw new Refusal('conflict', 'subtask_too_late')
-  if (parent.subtasks.length >= MAX_SUBTASKS) throw new Refusal('conflict', 'subtasks_too_many', { limit: MAX_SUBTASKS })
+  if (parent.subtasks.length >= MAX_SUBTASKS)
+    throw new Refusal('conflict', 'subtasks_too_many', { limit: MAX_SUBTASKS })
   parent.subtasks.push({ id, title, state: 'open' })
   record(change, text('journal_subtask_added', { title }), verbatim(id))
 }
@@ -50,7 +51,12 @@ export function subtaskChanged(change: TaskChange, child: Task): void {
   const state = subtaskState(child)
   if (!known || known.state === state) return
   known.state = state
-  const params = { id: child.id, title: child.title, branch: child.workplace.branch ?? '', summary: child.finish?.summary ?? '' }
+  const params = {
+    id: child.id,
+    title: child.title,
+    branch: child.workplace.branch ?? '',
+    summary: child.finish?.summary ?? '',
+  }
   record(change, text(`journal_subtask_${state}`, params))
   if (state === 'open') {
     const isSettled = parent.certificate?.verified || parent.accepted || (parent.parent && parent.finish)
@@ -78,7 +84,9 @@ function waitsOnPerson(ask: Ask): boolean {
 export function replyTarget(parent: Task, descendants: Task[]): { task: Task; ask: Ask } | null {
   const hasOwnQuestion = parent.asks.some((ask) => waitsOnPerson(ask) && ask.kind !== 'blocked')
   if (hasOwnQuestion || parent.turn.open || parent.ending) return null
-  const waiting = descendants.flatMap((task) => (task.ending ? [] : task.asks.filter(waitsOnPerson).map((ask) => ({ task, ask }))))
+  const waiting = descendants.flatMap((task) =>
+    task.ending ? [] : task.asks.filter(waitsOnPerson).map((ask) => ({ task, ask })),
+  )
   const [only] = waiting
   if (!only) return null
   if (waiting.length === 1 && offerOf(only.ask, only.task).reply === 'answer') return only

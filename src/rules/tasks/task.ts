@@ -1,6 +1,9 @@
+import type { Amendment } from '../amendments/amendments.ts'
+import type { Checkpoint } from '../amendments/checkpoints.ts'
 import type { Certificate } from '../certificates/certifier.ts'
 import type { Change, Unit } from '../change.ts'
 import type { Autonomy, Dialog, SideFile, Step } from '../facts.ts'
+import type { Guard } from '../guard/acts.ts'
 import type { Message } from '../messages/message.ts'
 import { isUnmerged, type Pr } from '../prs/pr.ts'
 import type { Text } from '../text/text.ts'
@@ -18,6 +21,8 @@ export interface AgentTraits {
   model: boolean
   /** Whether its own questions and permission prompts are seen, and can be answered from outside. */
   dialogs: boolean
+  /** Whether a tool call can be held before it runs, for an amendment or by the guard. */
+  gate: boolean
   subagents: boolean
   /** Whether a resume continues the conversation, rather than starting the command again. */
   resume: boolean
@@ -78,6 +83,12 @@ export interface DeliveredFile {
   at: number
 }
 
+export interface Subtask {
+  id: string
+  title: string
+  state: 'open' | 'finished' | 'abandoned'
+}
+
 export interface Ending {
   kind: 'done' | 'abandoned'
   at: number
@@ -97,6 +108,10 @@ export interface Task extends Unit {
   host: string
   createdAt: number
   dueAt: number | null
+  /** The URL of the issue that it resolves. */
+  issue: string | null
+  parent: string | null
+  subtasks: Subtask[]
   dependsOn: string[]
   waitingFor: { id: string; title: string }[]
   /** Adopted and not relaunched: Vigie reads it and does nothing else. */
@@ -105,6 +120,11 @@ export interface Task extends Unit {
   absorbed: string[]
   workplace: Workplace
   attempt: number
+  checkpoints: Checkpoint[]
+  amendments: Amendment[]
+  /** The amendments that the present batch of tool calls is being held for. */
+  holding: Pick<Message, 'id' | 'body'>[]
+  guard: Guard
   session: Session
 
   conversation: { id: string; transcript: string } | null
@@ -151,6 +171,14 @@ export interface Task extends Unit {
   /** The branch's head as last read. */
   head: string | null
   prs: Pr[]
+  prCount: number
+  /** PRs that the agent named or created, until the forge has confirmed them. */
+  claimedPrs: { url: string; named: boolean; missing: boolean }[]
+  unlinkedPrs: string[]
+  /** The certified commit has yet to reach the forge. */
+  publishing: boolean
+  /** Why the forge could not be read the last time. */
+  forgeProblem: Text | null
   accepted: { at: number; why: Text } | null
   ending: Ending | null
   /** A done task that a person has spoken to. It goes back to `ending` if nothing comes of it. */

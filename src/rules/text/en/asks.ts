@@ -66,6 +66,7 @@ export const asks = {
   verb_continue: 'Continue',
   verb_resume: 'Resume',
   confirm_merge: 'Merge {{head}} of {{branch}} into {{base}}?',
+  confirm_accept_unverified: 'Accept this task with no certificate? It will show as unverified.',
   confirm_abandon: 'Abandon this task? Its branch and uncommitted work are kept.',
   reply_answer: 'Answer',
   reply_send_back: 'Send back',

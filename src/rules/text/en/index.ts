@@ -1,5 +1,7 @@
 import { asks } from './asks.ts'
 import { checks } from './checks.ts'
+import { completion } from './completion.ts'
+import { github } from './github.ts'
 import { host } from './host.ts'
 import { journal } from './journal.ts'
 import { labels } from './labels.ts'
@@ -13,6 +15,8 @@ export const english = {
   list: '{{items}}',
   ...asks,
   ...checks,
+  ...completion,
+  ...github,
   ...host,
   ...journal,
   ...labels,

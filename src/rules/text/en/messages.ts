@@ -23,7 +23,7 @@ export const messages = {
   status_check: 'Check {{name}} {{result}}: {{detail}}',
   reply_steps: 'Steps recorded.',
   reply_milestone: 'Milestone recorded.',
-  reply_milestone_link: 'Milestone recorded. The PR is kept as a link: Vigie does not read it, so it is no evidence.',
+  reply_milestone_link: 'Milestone recorded. Vigie will check that the PR exists, and refuses a finish if it does not.',
   reply_asked: 'Asked as {{id}}. The answer will come as a message: work on something else, or end your turn.',
   reply_resolved: 'The ask is closed.',
   reply_delivered: '{{count}} files delivered.',

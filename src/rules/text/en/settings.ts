@@ -21,6 +21,8 @@ export const settings = {
   settings_want_keys: '{{place}}: "{{key}}" must hold indented "key: value" lines, with a space after each colon.',
   settings_want_text: '{{place}}: "{{key}}" must be one piece of text; put it in quotes.',
   settings_want_shell: '{{place}}: "{{key}}" must be one shell command; join several with && and put it in quotes.',
+  settings_want_commands: '{{place}}: "{{key}}" must be a list of commands, such as [make deploy, ./release.sh].',
+  settings_want_choice: '{{place}}: "{{key}}" must be one of {{choices}}.',
   settings_want_switch: '{{place}}: "{{key}}" must be true or false.',
   settings_want_count: '{{place}}: "{{key}}" must be a whole number above zero, in digits only.',
   settings_want_port: '{{place}}: "{{key}}" must be a whole number from 0 to 65535.',

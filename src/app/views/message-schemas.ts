@@ -1,0 +1,15 @@
+import * as z from 'zod'
+
+export const time = z.iso.datetime()
+export const actor = z.enum(['person', 'agent', 'server'])
+
+export const messageView = z.object({
+  id: z.string(),
+  sender: actor,
+  text: z.string(),
+  status: z.enum(['waiting', 'delivered', 'sent', 'withdrawn', 'failed']).describe('`sent` is unproven'),
+  why: z.string().nullable(),
+  createdAt: time,
+  statusAt: time,
+  can: z.array(z.enum(['withdraw', 'retry'])),
+})
