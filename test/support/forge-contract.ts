@@ -1,10 +1,13 @@
 import { describe, expect, test } from 'vitest'
 import type { Forge, PrAddress } from '../../src/forge/forge.ts'
+import type { TextCode } from '../../src/rules/text/text.ts'
 
 /** A PR whose branch has no commit yet, and the ways in which people act on it behind Vigie's back. */
 export interface ForgeRig {
   forge: Forge
   pr: PrAddress
+  /** The forges word it differently, since GitHub does not name the files. */
+  conflictCode: TextCode
   /** Both return the new commit. */
   commitOnBranch(file: string, content: string): string
   commitOnBase(file: string, content: string): string
@@ -39,12 +42,12 @@ export function forgeContract(name: string, makeRig: () => ForgeRig | Promise<Fo
     })
 
     test('refuses a moved head and a conflict, and leaves the base alone', async () => {
-      const { forge, pr, commitOnBranch, commitOnBase, baseHead } = await makeRig()
+      const { forge, pr, conflictCode, commitOnBranch, commitOnBase, baseHead } = await makeRig()
       const seen = commitOnBranch('a', 'a')
       const head = commitOnBranch('b', 'ours')
       const base = commitOnBase('b', 'theirs')
       expect(await forge.merge(pr, seen, 'Title')).toMatchObject({ merged: false, why: { code: 'forge_head_moved' } })
-      expect(await forge.merge(pr, head, 'Title')).toMatchObject({ merged: false, why: { code: 'forge_conflicts' } })
+      expect(await forge.merge(pr, head, 'Title')).toMatchObject({ merged: false, why: { code: conflictCode } })
       expect(baseHead()).toBe(base)
       expect(await forge.read(pr, head)).toEqual({ state: 'open', head })
     })

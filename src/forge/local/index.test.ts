@@ -21,6 +21,7 @@ function setUp() {
     tree,
     forge,
     pr: { repoPath: root, branch: 'task', base: 'main' },
+    conflictCode: 'forge_conflicts',
     commitOnBranch: (file, content) => commitFile(tree, file, content),
     commitOnBase: (file, content) => commitFile(root, file, content),
     mergeByHand(way) {
