@@ -1,12 +1,13 @@
 import { expect, test } from 'vitest'
 import { parseRepoSettings } from './repo-settings.ts'
 
+const UNGUARDED = { forge: 'auto', guard: null, guarded: { merge: [], deploy: [] } }
 const parse = (source: string | null) => parseRepoSettings(source, '.vigie.yaml')
 
 test.each([null, '', '# nothing yet\n', '---\n', 'base:\nsetup: ""\nverify: ~\nopenPr:'])(
   '%j is the defaults',
   (source) => {
-    expect(parse(source)).toEqual({ base: null, setup: null, verify: null, openPr: true })
+    expect(parse(source)).toEqual({ base: null, setup: null, verify: null, openPr: true, ...UNGUARDED })
   },
 )
 
@@ -16,6 +17,7 @@ test('values are the text as written', () => {
     setup: 'true',
     verify: 'false',
     openPr: false,
+    ...UNGUARDED,
   })
   expect(parse('verify: |\n  npm run lint\n  ! grep TODO a.ts\n').verify).toBe('npm run lint\n! grep TODO a.ts')
 })
@@ -37,4 +39,14 @@ test.each([
   ['verify: “npm test”', 'use straight ones'],
 ])('%j is refused', (source, sentence) => {
   expect(() => parse(source)).toThrow(sentence)
+})
+
+test('the guard and the forge take their own words only', () => {
+  expect(parse('guard: Hold\nforge: local\nguarded:\n  deploy: [make deploy]')).toMatchObject({
+    guard: 'hold',
+    forge: 'local',
+    guarded: { merge: [], deploy: ['make deploy'] },
+  })
+  expect(() => parse('guard: block')).toThrow('"guard" must be one of report, hold')
+  expect(() => parse('guarded:\n  deploy: make deploy')).toThrow('must be a list of commands')
 })

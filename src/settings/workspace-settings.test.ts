@@ -44,6 +44,7 @@ test('without a file, every setting has its default', async () => {
     messageBytes: 262_144,
     deliveredFileBytes: 104_857_600,
     refusalsInARow: 3,
+    feedbackRounds: 3,
   })
 })
 

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict'
+import { guardedActs } from '../../src/guard/index.ts'
 import { type Actor, AGENT, SERVER } from '../../src/rules/actor.ts'
 import { answerTaskAsk, closeTaskAsk } from '../../src/rules/asks/answers.ts'
 import { type Ask, isOpen } from '../../src/rules/asks/ask.ts'
 import { reopenAsk } from '../../src/rules/asks/lifecycle.ts'
 import { offerOf } from '../../src/rules/asks/offers.ts'
 import { evidenceGathered, headRead } from '../../src/rules/certificates/certification.ts'
-import type { BranchEvidence, Evidence } from '../../src/rules/certificates/certifier.ts'
+import type { BranchEvidence, Evidence } from '../../src/rules/certificates/check.ts'
 import { beginChange, type EffectKind, type JournalEntry } from '../../src/rules/change.ts'
 import type { AgentFact, Dialog, DialogOutcome } from '../../src/rules/facts.ts'
 import { beginSend, completeSend, messageArrived, nextToSend } from '../../src/rules/messages/delivery.ts'
@@ -53,14 +54,27 @@ export const POLICY: Policy = {
   refusalsInARow: 3,
   tokenBudget: null,
   resumeAtReset: false,
+  feedbackRounds: 3,
+  findActs: guardedActs,
 }
 
-const ABLE: AgentTraits = { transcript: true, plan: true, autonomy: true, model: true, subagents: true, resume: true }
+const ABLE: AgentTraits = {
+  transcript: true,
+  plan: true,
+  autonomy: true,
+  model: true,
+  dialogs: true,
+  gate: true,
+  subagents: true,
+  resume: true,
+}
 export const COMMAND_AGENT: AgentTraits = {
   transcript: false,
   plan: false,
   autonomy: false,
   model: false,
+  dialogs: false,
+  gate: false,
   subagents: false,
   resume: false,
 }

@@ -9,8 +9,8 @@ import { adoptTask } from '../../rules/tasks/adoption.ts'
 import { titleOf } from '../../rules/tasks/create.ts'
 import { knownTranscripts, listRepos, saveCursor } from '../../store/records.ts'
 import { taskIdsOfConversation } from '../../store/task-queries.ts'
-import { adapterOf, agentNamed, agentNames } from '../agents.ts'
-import type { App } from '../app.ts'
+import { adoptable, glanceAt } from '../adoptable.ts'
+import { adapterOf } from '../agents.ts'
 import { decide } from '../decide.ts'
 import { freshTaskId } from '../launching.ts'
 import { readTask } from '../read-task.ts'
@@ -25,24 +25,6 @@ const TYPED_KEPT = 20
 const PROMPT_KEPT_CHARACTERS = 20_000
 
 type Summary = Awaited<ReturnType<typeof summariseTranscript>>
-
-async function adoptable(app: App): Promise<{ path: string; agent: string; modifiedAt: number }[]> {
-  const since = app.clock.now() - app.settings.timings.adoptWithinMs
-  const found = await Promise.all(
-    agentNames(app).map(async (agent) => {
-      const { adapter, program } = agentNamed(app, agent)
-      return ((await adapter.recentTranscripts?.(program, since)) ?? []).map((transcript) => ({ ...transcript, agent }))
-    }),
-  )
-  const known = await knownTranscripts(
-    app.store.db,
-    found.flat().map(({ path }) => path),
-  )
-  return found
-    .flat()
-    .filter(({ path }) => !known.has(path))
-    .sort((one, other) => other.modifiedAt - one.modifiedAt)
-}
 
 function presentState(
   summary: Summary,
@@ -110,9 +92,10 @@ export const adoptionOperations = {
     async handle({ app }, { limit, after = 0 }) {
       const found = await adoptable(app)
       const end = after + limit
-      const items = found
-        .slice(after, end)
-        .map(({ path, agent, modifiedAt }) => ({ transcript: path, agent, modifiedAt: iso(modifiedAt) }))
+      const items: z.infer<typeof adoptableView>[] = []
+      for (const { path, agent, modifiedAt } of found.slice(after, end)) {
+        items.push({ transcript: path, agent, modifiedAt: iso(modifiedAt), ...(await glanceAt(path, agent)) })
+      }
       return { items, next: end < found.length ? String(end) : null }
     },
   }),

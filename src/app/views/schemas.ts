@@ -178,6 +178,8 @@ export const adoptableView = z.object({
   transcript: z.string(),
   agent: z.string(),
   modifiedAt: time,
+  title: z.string().nullable(),
+  folder: z.string().nullable(),
 })
 
 export const reportReplyView = z.object({ message: z.string(), control: controlSchema })

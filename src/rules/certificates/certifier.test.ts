@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest'
-import { evidence } from '../../../test/support/task-world.ts'
+import { evidence, runningTask } from '../../../test/support/task-world.ts'
 import { verbatim } from '../text/text.ts'
-import { certify, type Evidence, isWorthVerifying } from './certifier.ts'
+import { certify, isWorthVerifying } from './certifier.ts'
+import type { Evidence } from './check.ts'
+
+const { task } = runningTask()
 
 const ran = (state: 'passed' | 'failed' | 'timed_out', commit = 'c1') => ({
   verify: { state, command: 'npm test', commit, output: '' },
@@ -15,7 +18,7 @@ test.each<[string, Evidence]>([
   ['a delivered file and no commit', evidence({ commits: [] }, report('intact'))],
   ['a delivered file outside git', evidence({}, { branch: null, ...report('intact') })],
 ])('%s is verified', (_, found) => {
-  expect(certify(found, 0).verified).toBe(true)
+  expect(certify(found, task, 0).verified).toBe(true)
 })
 
 test.each<[string, Evidence]>([
@@ -29,7 +32,7 @@ test.each<[string, Evidence]>([
   ['check_verify_other_commit', evidence({}, ran('passed', 'c0'))],
   ['verbatim', evidence({}, { problem: verbatim('git failed') })],
 ])('%s is the one reason to refuse its case', (code, found) => {
-  const { verified, checks } = certify(found, 0)
+  const { verified, checks } = certify(found, task, 0)
   expect([verified, checks.filter(({ result }) => result === 'failed').map(({ detail }) => detail.code)]).toEqual([
     false,
     [code],
@@ -37,10 +40,16 @@ test.each<[string, Evidence]>([
 })
 
 test('with no verify command it says that no checks ran', () => {
-  expect(certify(evidence(), 0).checks.at(-1)).toMatchObject({ result: 'skipped', detail: { code: 'check_no_verify' } })
+  expect(certify(evidence(), task, 0).checks.at(-1)).toMatchObject({
+    result: 'skipped',
+    detail: { code: 'check_no_verify' },
+  })
 })
 
 test('verify is spared for work that is refused anyway, and one that did not run never counts as passed', () => {
-  expect([evidence(), evidence({ dirty: ['a.ts'] })].map(isWorthVerifying)).toEqual([true, false])
-  expect(certify(evidence({}, { verify: { state: 'not_run', command: 'npm test' } }), 0).verified).toBe(false)
+  expect([evidence(), evidence({ dirty: ['a.ts'] })].map((found) => isWorthVerifying(found, task))).toEqual([
+    true,
+    false,
+  ])
+  expect(certify(evidence({}, { verify: { state: 'not_run', command: 'npm test' } }), task, 0).verified).toBe(false)
 })

@@ -2,7 +2,7 @@ import type { Text, TextParams } from './text.ts'
 
 /** The first group of each is kept. They know secrets by their name or their shape, so they cannot know them all. */
 const SECRETS = [
-  /\b((?:[A-Z0-9_]{0,40}(?:TOKEN|SECRET|PASSWORD|API_KEY|ACCESS_KEY)[A-Z0-9_]{0,40})=|--(?:token|password|api-key)[= ])(?:"[^"\n]*"|'[^'\n]*'|\S+)/g,
+  /(\b(?:[A-Z0-9_]{0,40}(?:TOKEN|SECRET|PASSWORD|API_KEY|ACCESS_KEY)[A-Z0-9_]{0,40})=|--(?:token|password|api-key)[= ])(?:"[^"\n]*"|'[^'\n]*'|\S+)/g,
   /\b(Bearer )[\w.~+/=-]{16,}/g,
   /(:\/\/[^\s/:@]{1,100}:)[^\s/@]{1,200}(?=@)/g,
   /\b(gh[opsur]_|github_pat_|sk-|xox[abp]-|task\.\w{6}\.|person\.\w+\.\d+\.)[\w-]{20,}/g,
