@@ -42,6 +42,8 @@ test('the demo shows tasks in every state, can be played, and leaves nothing beh
     'Write the release notes': 'queued',
     'Move sessions out of memory': 'needs_you',
   })
+  const [queued] = (await call('GET /api/tasks', { label: 'queued' })).items
+  expect((await call('GET /api/tasks/{id}', { id: queued.id })).amendments).toMatchObject([{ status: 'pending' }])
   const asks = (await call('GET /api/asks')).items
   expect(asks.map(({ kind }) => kind).sort()).toEqual(['merge', 'question', 'review'])
   expect(new Set((await call('GET /api/tasks')).items.map(({ agent }) => agent))).toEqual(new Set(['scripted-demo']))

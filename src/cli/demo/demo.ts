@@ -48,10 +48,11 @@ async function mergeWhenAsked(call: Call, id: string): Promise<void> {
 async function launchTasks(call: Call, path: string): Promise<void> {
   const { name: repo } = await call('POST /api/repos', { path })
   const ids = new Map<string, string>()
-  for (const { title, after, merged } of DEMO_TASKS) {
+  for (const { title, after, merged, amendment } of DEMO_TASKS) {
     const dependsOn = [ids.get(after ?? '') ?? []].flat()
     const { id } = await call('POST /api/tasks', { repo, prompt: title, agent: AGENT, dependsOn })
     ids.set(title, id)
+    if (amendment) await call('POST /api/tasks/{id}/amendments', { id, text: amendment })
     if (merged) await mergeWhenAsked(call, id)
   }
 }

@@ -14,6 +14,8 @@ export interface DemoTask {
   after?: string
   /** The tour merges it at once, to show a task that is done. */
   merged?: true
+  /** The tour amends it with these words. */
+  amendment?: string
   steps: DemoStep[]
 }
 
@@ -85,6 +87,7 @@ export const DEMO_TASKS: DemoTask[] = [
   },
   {
     title: 'Write the release notes',
+    amendment: 'Keep them under ten lines.',
     after: 'Fix rounding in the cart total',
     steps: change(
       'NOTES.md',

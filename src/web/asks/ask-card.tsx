@@ -5,6 +5,7 @@ import { Files } from '../task/files.tsx'
 import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
+import { DiffLink } from '../ui/diff-link.tsx'
 import { Notice, Problem } from '../ui/notes.tsx'
 import { TerminalLink } from '../ui/terminal-link.tsx'
 import { Age } from '../ui/time.tsx'
@@ -33,10 +34,13 @@ function Heading({ ask, isGone }: Pick<Props, 'ask' | 'isGone'>): ReactNode {
   )
 }
 
+function isOnResult({ kind }: AskView): boolean {
+  return kind === 'merge' || kind === 'review'
+}
+
 /** What to decide on. A task's own page shows its result just below. */
 function Grounds({ ask, task, place }: Pick<Props, 'ask' | 'task' | 'place'>): ReactNode {
-  const isOnResult = ask.kind === 'merge' || ask.kind === 'review'
-  if (!isOnResult || !task?.certificate || place === 'terminal') return <AskText ask={ask} />
+  if (!isOnResult(ask) || !task?.certificate || place === 'terminal') return <AskText ask={ask} />
   if (place === 'task') return null
   return (
     <>
@@ -73,6 +77,7 @@ export function AskCard({ ask, task, place, isGone, hasHeading }: Props): ReactN
               {button.label}
             </Button>
           ))}
+        {isOnResult(ask) && place !== 'terminal' && task?.can.includes('diff') && <DiffLink taskId={task.id} />}
         {ask.reply && <ReplyForm askId={ask.id} label={ask.reply} isOff={isOff} onReply={reply} />}
         <Button tone={ask.typedAt ? 'plain' : 'quiet'} title={t.ask.closeHint} isOff={isOff} onClick={close}>
           {closesPr(ask) ? t.ask.closePr : t.ask.close}

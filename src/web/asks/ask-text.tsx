@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react'
 import type { AskView } from '../../app/api.ts'
 import { Plan } from '../ui/plan.tsx'
-import { revealed, wholeCommand } from './command.ts'
+import { isOnCommand, revealed, wholeCommand } from './command.ts'
 
 /** What an ask says beyond its title. A command is never cut or scrolled. */
 export function AskText({ ask }: { ask: AskView }): ReactNode {
   const { kind, source, title, text } = ask
   if (!text || wholeCommand(ask)) return null
-  if (kind === 'permission') return <pre className="output">{revealed(text)}</pre>
+  if (isOnCommand(ask)) return <pre className="output">{revealed(text)}</pre>
   if (text.trim() === title) return null
   if (kind === 'plan') {
     return (

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react'
 import type { AskView } from '../../app/api.ts'
-import { revealed, wholeCommand } from './command.ts'
+import { isOnCommand, revealed, wholeCommand } from './command.ts'
 
 export function AskTitle({ ask }: { ask: AskView }): ReactNode {
   const whole = wholeCommand(ask)
-  if (!whole) return <span className="ask-title">{ask.kind === 'permission' ? revealed(ask.title) : ask.title}</span>
+  if (!whole) return <span className="ask-title">{isOnCommand(ask) ? revealed(ask.title) : ask.title}</span>
   return (
     <span className="ask-title is-whole">
       {whole.tool}

@@ -8,8 +8,13 @@ export function revealed(command: string): string {
   return command.replace(UNSEEN, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`)
 }
 
-/** A permission's tool and command, if one line can show the whole command exactly. */
+/** Its text is a command, which has to be seen whole before it is allowed. */
+export function isOnCommand({ kind }: Pick<AskView, 'kind'>): boolean {
+  return kind === 'permission' || kind === 'deploy'
+}
+
+/** The command and the words before it, if one line can show the whole command exactly. */
 export function wholeCommand({ kind, title, text }: AskView): { tool: string; command: string } | null {
-  if (kind !== 'permission' || !text || title.length > LINE_CHARACTERS || !title.endsWith(text)) return null
+  if (!isOnCommand({ kind }) || !text || title.length > LINE_CHARACTERS || !title.endsWith(text)) return null
   return /[\n\t]/.test(text) || revealed(text) !== text ? null : { tool: title.slice(0, -text.length), command: text }
 }

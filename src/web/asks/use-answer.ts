@@ -15,29 +15,34 @@ export interface Answering {
   error: Error | null
 }
 
+/** Only a PR on GitHub has a number, and its merge ask's title gives it. */
+function closingQuestion({ title }: AskView): string {
+  const number = /^[^#]*PR #(\d+)/.exec(title)?.[1]
+  return number ? t.ask.confirmCloseOnGitHub(Number(number)) : t.ask.confirmClosePr
+}
+
 /** Each act holds the version that was on screen at the click, whatever comes in during a confirmation. */
-export function useAnswer({ id, version, taskId, kind, source, choices }: AskView, isGone: boolean): Answering {
+export function useAnswer(ask: AskView, isGone: boolean): Answering {
+  const { id, version, taskId } = ask
   const { run, isBusy, error } = useAction(taskId)
   const isUnread = useJustChanged(`${id}:${version}`)
   const isOff = isBusy || isGone || isUnread
 
-  async function reply(answer: string): Promise<boolean> {
-    return !isOff && run(() => call('POST /api/asks/{id}/answer', { id, version, answer }))
+  async function send(answer: string, asText: boolean): Promise<boolean> {
+    return !isOff && run(() => call('POST /api/asks/{id}/answer', { id, version, answer, asText }))
   }
 
   async function press({ answer, label, confirm }: AskButton): Promise<boolean> {
-    const isUnverifiedAccept = kind === 'blocked' && source === 'server' && answer === 'accept'
-    const question = confirm ?? (isUnverifiedAccept ? t.act.confirmAccept : null)
-    if (question && !(await confirmFirst(question, label))) return false
-    return reply(answer)
+    if (confirm && !(await confirmFirst(confirm, label))) return false
+    return send(answer, false)
   }
 
   async function close(): Promise<boolean> {
-    if (closesPr({ kind, choices }) && !(await confirmFirst(t.ask.confirmClosePr, t.ask.closePr))) return false
+    if (closesPr(ask) && !(await confirmFirst(closingQuestion(ask), t.ask.closePr))) return false
     return run(() => call('POST /api/asks/{id}/close', { id, version }))
   }
 
-  return { press, reply, close, isOff, error }
+  return { press, reply: (text) => send(text, true), close, isOff, error }
 }
 
 export function closesPr({ kind, choices }: Pick<AskView, 'kind' | 'choices'>): boolean {

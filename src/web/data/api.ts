@@ -6,6 +6,10 @@ export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status
 }
 
+export function codeOf(error: unknown): string | null {
+  return error instanceof ApiError ? error.code : null
+}
+
 export function taskPath(id: string): string {
   return `/tasks/${encodeURIComponent(id)}`
 }

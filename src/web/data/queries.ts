@@ -8,6 +8,7 @@ import {
 } from '@tanstack/react-query'
 import type {
   Api,
+  DiffView,
   InboxView,
   JournalEntryView,
   RepoView,
@@ -78,6 +79,19 @@ export function useJournal(id: string): UseInfiniteQueryResult<JournalEntryView[
     initialPageParam: FIRST_PAGE,
     getNextPageParam: ({ next }) => next,
     select: allItems<JournalEntryView>,
+  })
+}
+
+const DIFF_EVERY_MS = 15_000
+
+/** A diff is too heavy to read at each event: it is read when a commit is known of, and at times while work goes on. */
+export function useDiff({ id, label, certificate, prs }: TaskDetailView): UseQueryResult<DiffView> {
+  return useQuery({
+    queryKey: ['diff', id, label, certificate?.commit, prs.map(({ head }) => head)],
+    queryFn: () => call('GET /api/tasks/{id}/diff', { id }),
+    refetchInterval: label === 'working' && DIFF_EVERY_MS,
+    staleTime: 0,
+    gcTime: 0,
   })
 }
 

@@ -1,4 +1,5 @@
 import type { Query } from '@tanstack/react-query'
+import type { TaskDetailView } from '../../app/api.ts'
 import { queryClient } from './queries.ts'
 
 const PAUSE_MS = 200
@@ -8,9 +9,15 @@ let changed = new Set<string | null>()
 let isAllChanged = false
 let isReading = false
 
+/** A task's page also shows its subtasks' labels. */
+function shownWith(id: string): string[] {
+  const subtasks = queryClient.getQueryData<TaskDetailView>(['task', id])?.subtasks ?? []
+  return [id, ...subtasks.map((subtask) => subtask.id)]
+}
+
 function readsAny(subjects: Set<string | null>): (query: Query) => boolean {
   return ({ queryKey: [kind, id] }) => {
-    if (kind === 'task') return typeof id === 'string' && subjects.has(id)
+    if (kind === 'task') return typeof id === 'string' && shownWith(id).some((shown) => subjects.has(shown))
     return kind === 'inbox' || kind === 'tasks' || (kind === 'repos' && subjects.has(null))
   }
 }

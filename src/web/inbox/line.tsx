@@ -4,7 +4,7 @@ import { Link } from 'wouter'
 import type { AskView, InboxView } from '../../app/api.ts'
 import { AskCard } from '../asks/ask-card.tsx'
 import { AskTitle } from '../asks/ask-title.tsx'
-import { wholeCommand } from '../asks/command.ts'
+import { isOnCommand, wholeCommand } from '../asks/command.ts'
 import { KindIcon } from '../asks/kind-icon.tsx'
 import { type AskButton, offersChoices, useAnswer } from '../asks/use-answer.ts'
 import { taskPath } from '../data/api.ts'
@@ -29,7 +29,7 @@ interface Props {
 /** The button that can be pressed on what the folded line shows. */
 function directButton(ask: AskView): AskButton | undefined {
   if (ask.terminal || offersChoices(ask)) return undefined
-  return ask.kind === 'permission' && !wholeCommand(ask) ? undefined : ask.buttons[0]
+  return isOnCommand(ask) && !wholeCommand(ask) ? undefined : ask.buttons[0]
 }
 
 function unfoldLabel(ask: AskView): string {

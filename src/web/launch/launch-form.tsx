@@ -32,7 +32,13 @@ export function LaunchForm({
   const repo = repos.find(({ name }) => name === repoName) ?? repos[0]
   const agent = agents.find(({ name }) => name === agentName) ?? agents.find(({ name }) => name === defaultAgent)
   const change = (part: Partial<Options>): void => setOptions({ ...options, ...part })
-  const hiddenCount = [options.title, options.model, options.due, ...options.dependsOn].filter(Boolean).length
+  const hiddenCount = [
+    options.title,
+    options.model,
+    options.due,
+    options.mayMergeAndDeploy,
+    ...options.dependsOn,
+  ].filter(Boolean).length
 
   function chooseAgent(name: string): void {
     setAgentName(name)
@@ -50,6 +56,7 @@ export function LaunchForm({
         agent: agent?.name,
         plan: options.plan,
         autonomy: options.autonomy,
+        mayMergeAndDeploy: options.mayMergeAndDeploy,
         title: options.title.trim() || undefined,
         model: options.model.trim() || undefined,
         dueAt: options.due ? new Date(options.due).toISOString() : undefined,
@@ -65,6 +72,7 @@ export function LaunchForm({
     <form className="dock" aria-label={t.launch.form} onSubmit={launch}>
       <Problem error={error} />
       {options.autonomy === 'full' && <Notice text={t.launch.fullWarning} />}
+      {options.mayMergeAndDeploy && <Notice text={t.launch.mayMergeWarning} />}
       <div className="composer">
         <TextBox
           rows={2}

@@ -9,6 +9,7 @@ import { Select } from '../ui/select.tsx'
 export interface Options {
   plan: boolean
   autonomy: keyof typeof t.launch.autonomies
+  mayMergeAndDeploy: boolean
   title: string
   model: string
   /** In the person's own time zone, as the field gives it. */
@@ -16,7 +17,15 @@ export interface Options {
   dependsOn: { id: string; title: string }[]
 }
 
-export const NO_OPTIONS: Options = { plan: false, autonomy: 'default', title: '', model: '', due: '', dependsOn: [] }
+export const NO_OPTIONS: Options = {
+  plan: false,
+  autonomy: 'default',
+  mayMergeAndDeploy: false,
+  title: '',
+  model: '',
+  due: '',
+  dependsOn: [],
+}
 
 interface Props {
   options: Options
@@ -24,7 +33,8 @@ interface Props {
   onChange: (change: Partial<Options>) => void
 }
 
-export function MoreOptions({ options: { title, model, due, dependsOn }, takesModel, onChange }: Props): ReactNode {
+export function MoreOptions({ options, takesModel, onChange }: Props): ReactNode {
+  const { title, model, due, dependsOn, mayMergeAndDeploy } = options
   const { data: tasks = [] } = useTasks('active')
   const candidates = tasks.filter((task) => !dependsOn.some(({ id }) => id === task.id))
   return (
@@ -88,6 +98,14 @@ export function MoreOptions({ options: { title, model, due, dependsOn }, takesMo
           ))}
         </div>
       )}
+      <label className="launch-trust">
+        <input
+          type="checkbox"
+          checked={mayMergeAndDeploy}
+          onChange={({ target }) => onChange({ mayMergeAndDeploy: target.checked })}
+        />
+        {t.launch.mayMerge}
+      </label>
     </div>
   )
 }

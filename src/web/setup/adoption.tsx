@@ -34,16 +34,19 @@ export function Adoption({
       <p className="muted">{t.setup.adoptWhy}</p>
       <ReadState of={adoptable} />
       <ul className="rows is-bounded">
-        {sessions.map(({ transcript, agent, modifiedAt }) => (
+        {sessions.map(({ transcript, agent, modifiedAt, title, folder }) => (
           <li key={transcript}>
             <div className="row-text">
               <p>
-                <strong>{agent}</strong>{' '}
+                <strong>{title ?? agent}</strong>{' '}
                 <span className="faint">
+                  {title && `${agent} · `}
                   <Time at={modifiedAt} />
                 </span>
               </p>
-              <p className="path">{transcript}</p>
+              <p className="path" title={transcript}>
+                {folder ?? transcript}
+              </p>
             </div>
             <Button isOff={isBusy} onClick={() => adopt([transcript])}>
               {t.setup.adopt}

@@ -11,14 +11,22 @@ import { Frame } from './frame.tsx'
 import { Home } from './home.tsx'
 
 const TerminalPage = lazy(async () => ({ default: (await import('../terminal/terminal-page.tsx')).TerminalPage }))
+const DiffPage = lazy(async () => ({ default: (await import('../diff/diff-page.tsx')).DiffPage }))
 
 function Pages(): ReactNode {
   return (
     <Switch>
       <Route path="/tasks/:id/terminal">{({ id }) => <TerminalPage id={id} />}</Route>
-      <Route path={/^\/(tasks(\/[^/]*)?)?$/}>
+      <Route path={/^\/(tasks(\/[^/]*|\/[^/]+\/diff)?)?$/}>
         <Frame>
           <Switch>
+            <Route path="/tasks/:id/diff">
+              {({ id }) => (
+                <Suspense>
+                  <DiffPage key={id} id={id} />
+                </Suspense>
+              )}
+            </Route>
             <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
             <Route component={Home} />
           </Switch>

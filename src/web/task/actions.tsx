@@ -6,6 +6,7 @@ import { useAction } from '../data/use-action.ts'
 import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
+import { DiffLink } from '../ui/diff-link.tsx'
 import { Problem } from '../ui/notes.tsx'
 import { TerminalLink } from '../ui/terminal-link.tsx'
 
@@ -40,6 +41,7 @@ export function Actions({ task }: { task: TaskDetailView }): ReactNode {
   return (
     <div className="task-actions">
       {task.can.includes('terminal') && <TerminalLink taskId={id} tone="plain" />}
+      {task.can.includes('diff') && <DiffLink taskId={id} />}
       {actsOn(task).map((one) => (
         <Button
           key={one.verb}

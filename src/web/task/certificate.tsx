@@ -20,10 +20,10 @@ export function Certificate({ certificate }: { certificate: NonNullable<TaskDeta
         <Time at={at} />
       </p>
       <ul className="ticks">
-        {checks.map(({ name, result, detail, output }) => {
+        {checks.map(({ result, detail, output }, index) => {
           const Icon = RESULT_ICONS[result]
           return (
-            <li key={name + detail}>
+            <li key={index}>
               <Icon className={`is-${result}`} role="img" aria-label={t.task.check[result]} />
               <div>
                 <Sentence text={detail} />

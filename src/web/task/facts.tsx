@@ -7,6 +7,7 @@ import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
 import { Fold } from '../ui/fold.tsx'
 import { Time } from '../ui/time.tsx'
+import { WebLink } from '../ui/web-link.tsx'
 import { ControlButton } from './actions.tsx'
 
 function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
@@ -19,7 +20,7 @@ function Fact({ name, children }: { name: string; children: ReactNode }): ReactN
   )
 }
 
-function Dependency({ id }: { id: string }): ReactNode {
+function TaskLink({ id }: { id: string }): ReactNode {
   return (
     <Link className="link" href={taskPath(id)}>
       {useTask(id).data?.title ?? id}
@@ -32,22 +33,31 @@ function tokensOf({ tokens, tokenBudget }: TaskDetailView): string | null {
   return tokens > 0 ? formatCount(tokens) : null
 }
 
+function guardOf({ guard, mayMergeAndDeploy }: TaskDetailView): string {
+  return t.facts.guards[mayMergeAndDeploy ? 'trusted' : (guard ?? 'blind')]
+}
+
 export function Facts({ task }: { task: TaskDetailView }): ReactNode {
   return (
     <section className="facts" aria-label={t.facts.title}>
       <dl>
+        <Fact name={t.facts.parent}>{task.parent && <TaskLink id={task.parent} />}</Fact>
+        <Fact name={t.facts.issue}>
+          {task.issue && <WebLink href={task.issue}>#{task.issue.split('/').at(-1)}</WebLink>}
+        </Fact>
         <Fact name={t.facts.follows}>{task.follows}</Fact>
         <Fact name={t.facts.session}>{t.facts.sessions[task.session]}</Fact>
         <Fact name={t.facts.agent}>{task.agent}</Fact>
         <Fact name={t.facts.model}>{task.model}</Fact>
         <Fact name={t.facts.autonomy}>{task.autonomy !== 'default' && t.launch.autonomies[task.autonomy]}</Fact>
+        <Fact name={t.facts.guard}>{guardOf(task)}</Fact>
         <Fact name={t.facts.attempt}>{task.attempt > 1 && task.attempt}</Fact>
         <Fact name={t.facts.tokens}>{tokensOf(task)}</Fact>
         <Fact name={t.facts.repo}>{task.repo}</Fact>
         <Fact name={t.facts.branch}>{task.branch}</Fact>
         <Fact name={t.facts.base}>{task.base}</Fact>
         <Fact name={t.facts.dependsOn}>
-          {task.dependsOn.length > 0 && task.dependsOn.map((id) => <Dependency key={id} id={id} />)}
+          {task.dependsOn.length > 0 && task.dependsOn.map((id) => <TaskLink key={id} id={id} />)}
         </Fact>
         <Fact name={t.facts.due}>{task.dueAt && <Time at={task.dueAt} />}</Fact>
         <Fact name={t.facts.created}>

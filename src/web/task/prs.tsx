@@ -8,6 +8,7 @@ import { formatTime, shortHash } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { Problem } from '../ui/notes.tsx'
+import { WebLink } from '../ui/web-link.tsx'
 import { Section } from './section.tsx'
 
 type Pr = TaskDetailView['prs'][number]
@@ -17,10 +18,42 @@ const ICONS = { open: GitPullRequest, draft: GitPullRequestDraft, merged: GitMer
 function factsOf(pr: Pr): string {
   return [
     pr.repo,
+    pr.number !== null && `${pr.branch} ${t.task.prInto} ${pr.base}`,
     pr.mergeCommit ? t.task.prMerged(shortHash(pr.mergeCommit)) : shortHash(pr.head),
     pr.certified ? t.task.prCertified : t.task.prUncertified,
-    pr.settledAt ? formatTime(pr.settledAt) : t.task.prRead(formatTime(pr.checkedAt)),
-  ].join(' · ')
+    pr.settledAt ? formatTime(pr.settledAt) : !pr.stale && t.task.prRead(formatTime(pr.checkedAt)),
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+function Name({ pr: { number, url, title, branch, base } }: { pr: Pr }): ReactNode {
+  if (number === null) {
+    return (
+      <span>
+        <strong>{branch}</strong> {t.task.prInto} {base}
+      </span>
+    )
+  }
+  return (
+    <strong>
+      <WebLink href={url ?? undefined}>
+        #{number} {title}
+      </WebLink>
+    </strong>
+  )
+}
+
+function Tags({ pr: { state, enqueued, checks, conflicts } }: { pr: Pr }): ReactNode {
+  return (
+    <>
+      <span className="tag">{enqueued ? t.task.prEnqueued : t.task.prState[state]}</span>
+      {checks !== 'none' && (
+        <span className={checks === 'failing' ? 'tag is-failed' : 'tag'}>{t.task.prChecks[checks]}</span>
+      )}
+      {conflicts && <span className="tag is-failed">{t.task.prConflicts}</span>}
+    </>
+  )
 }
 
 export function Prs({ task: { id, prs } }: { task: TaskDetailView }): ReactNode {
@@ -41,11 +74,13 @@ export function Prs({ task: { id, prs } }: { task: TaskDetailView }): ReactNode 
             <li key={pr.id}>
               <Icon />
               <div className="row-text">
-                <p>
-                  <strong>{pr.branch}</strong> {t.task.prInto} {pr.base}{' '}
-                  <span className="tag">{t.task.prState[pr.state]}</span>
+                <p className="tagged">
+                  <Name pr={pr} /> <Tags pr={pr} />
                 </p>
-                <p className="faint">{factsOf(pr)}</p>
+                <p className="faint">
+                  {factsOf(pr)}
+                  {pr.stale && <strong className="muted"> · {t.task.prStale(formatTime(pr.checkedAt))}</strong>}
+                </p>
               </div>
               <Button tone="quiet" isOff={isBusy} onClick={() => unlink(pr)}>
                 {t.task.unlink}

@@ -6,12 +6,13 @@ export type Moment = { key: string; at: string } & (
   | { type: 'files'; names: string[] }
 )
 
-/** The journal's entries that tell the task's story. Messages and deliveries are told from the task itself. */
+/** The journal's entries that tell the task's story. Messages, amendments and deliveries are told from the task itself. */
 const TELLING = new Set(
   `created adopted absorbed dependency_met session_closed resumed relaunched resumed_at_reset typed plan_approved
   plan_approved_in_terminal milestone finished certified refused voided done abandoned reopened control_taken
   control_given pr_opened pr_merged pr_closed worktree_kept ask_opened ask_answered ask_closed ask_reopened
-  report_dropped`
+  report_dropped amendment_applied amendment_superseded subtask_added subtask_recorded subtask_open subtask_finished
+  subtask_abandoned pr_linked hosted_pr_opened pr_enqueued feedback_sent feedback_sent_one trusted act_allowed`
     .split(/\s+/)
     .map((name) => `journal_${name}`),
 )

@@ -5,10 +5,13 @@ import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { Plan } from '../ui/plan.tsx'
 import { WebLink } from '../ui/web-link.tsx'
+import { Amendments } from './amendments.tsx'
 import { Certificate } from './certificate.tsx'
+import { Checkpoints } from './checkpoints.tsx'
 import { Files } from './files.tsx'
 import { Prs } from './prs.tsx'
 import { Section } from './section.tsx'
+import { Subtasks } from './subtasks.tsx'
 
 const STEP_LABELS = { pending: 'idle', active: 'working', done: 'done' } as const
 
@@ -60,6 +63,8 @@ export function Work({ task }: { task: TaskDetailView }): ReactNode {
           <Steps steps={steps} />
         </Section>
       )}
+      <Amendments amendments={task.amendments} />
+      <Subtasks task={task} />
       {plan && !asks.some(({ kind }) => kind === 'plan') && (
         <Fold title={t.task.plan}>
           <div className="sheet">
@@ -72,6 +77,7 @@ export function Work({ task }: { task: TaskDetailView }): ReactNode {
           <p className="sheet words">{task.prompt}</p>
         </Fold>
       )}
+      <Checkpoints checkpoints={task.checkpoints} />
     </>
   )
 }

@@ -1,7 +1,9 @@
+import { CornerDownRight } from 'lucide-react'
 import { memo, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { TaskView } from '../../app/api.ts'
 import { call, taskPath } from '../data/api.ts'
+import { useTask } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
 import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
@@ -26,7 +28,23 @@ function StillRunning({ id }: { id: string }): ReactNode {
   )
 }
 
-export const TaskCard = memo(function TaskCard({ task, isCurrent }: { task: TaskView; isCurrent: boolean }): ReactNode {
+/** The parent is only read when the column does not hold it. */
+function Parent({ id, title }: { id: string; title: string | undefined }): ReactNode {
+  const { data: parent } = useTask(title === undefined ? id : null)
+  return (
+    <span className="card-why card-parent">
+      <CornerDownRight /> {t.tasks.subtaskOf(title ?? parent?.title ?? id)}
+    </span>
+  )
+}
+
+interface Props {
+  task: TaskView
+  parentTitle: string | undefined
+  isCurrent: boolean
+}
+
+export const TaskCard = memo(function TaskCard({ task, parentTitle, isCurrent }: Props): ReactNode {
   const { id, title, label, why, progress } = task
   const isFollowed = label === 'working' || label === 'idle'
   return (
@@ -44,7 +62,8 @@ export const TaskCard = memo(function TaskCard({ task, isCurrent }: { task: Task
           )}
           {why}
           {isFollowed && <span className="faint"> · {task.follows}</span>}
-        </span>
+        </span>{' '}
+        {task.parent && <Parent id={task.parent} title={parentTitle} />}
       </Link>
       {label === 'abandoned' && task.can.includes('stop') && <StillRunning id={id} />}
     </li>

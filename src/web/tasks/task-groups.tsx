@@ -33,8 +33,9 @@ function ResumeAll({ count }: { count: number }): ReactNode {
 
 export function TaskGroups({ shelf, search, repo }: { shelf: Shelf; search: string; repo: string }): ReactNode {
   const query = useTasks(shelf, search, repo)
-  const [, current] = useRoute('/tasks/:id')
+  const [, current] = useRoute('/tasks/:id/*?')
   const tasks = query.data ?? []
+  const titles = new Map(tasks.map(({ id, title }) => [id, title]))
   const isFiltered = Boolean(search || repo)
   const closedCount = tasks.filter(({ label, adopted }) => label === 'session_closed' && !adopted).length
   const none = shelf === 'active' ? t.tasks.noneActive : t.tasks.noneFinished
@@ -55,7 +56,12 @@ export function TaskGroups({ shelf, search, repo }: { shelf: Shelf; search: stri
             )}
             <ul aria-label={title ?? undefined}>
               {members.map((task) => (
-                <TaskCard key={task.id} task={task} isCurrent={task.id === current?.id} />
+                <TaskCard
+                  key={task.id}
+                  task={task}
+                  parentTitle={titles.get(task.parent ?? '')}
+                  isCurrent={task.id === current?.id}
+                />
               ))}
             </ul>
           </div>
