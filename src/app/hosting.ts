@@ -20,6 +20,12 @@ export async function ifForgeAnswers<Result>(work: Promise<Result>): Promise<Res
   return work.catch((error: unknown) => void forgeComplaint(error)).then((result) => result ?? null)
 }
 
+/** For one repository among many, whose trouble must not hold up the others. */
+export function nullIfRefused(error: unknown): null {
+  if (error instanceof Refusal) return null
+  throw error
+}
+
 /** For an operation, whose caller is waiting. */
 export async function orRefuse<Result>(work: Promise<Result>): Promise<Result> {
   return work.catch((error: unknown) => {
@@ -47,7 +53,8 @@ export async function repoHolding(app: App, { repo: slug }: PrKey, preferred: st
     if (remotes.includes(slug)) return repo
     if (remotes.length > 0) hosted.push(repo)
   }
-  for (const repo of hosted) if ((await app.hosted.placeOf(repo.path))?.target === slug) return repo
+  for (const repo of hosted)
+    if ((await app.hosted.placeOf(repo.path).catch(nullIfRefused))?.target === slug) return repo
   return null
 }
 

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { ForgeUnavailable } from '../forge/hosted.ts'
 import { unlessMissing } from '../host/files.ts'
 import { defaultBranch, readCommittedFile, resolveBase } from '../host/repository.ts'
 import { Refusal } from '../rules/refusal.ts'
@@ -34,11 +35,24 @@ async function uncommittedSettings(root: string): Promise<string[]> {
   return plain(onDisk) === plain(committed) ? [] : [inWords(text('notice_settings_uncommitted', { branch }))]
 }
 
-/** A repository that has broken since it was added is still listed, with what is wrong. */
-export async function viewRepo({ name, path }: Repo): Promise<RepoView> {
+async function missingToken({ hosted }: App, root: string): Promise<string[]> {
+  const [remote] = await hosted.remotesOf(root)
   try {
-    const { base } = await resolveBase(path, (await repoSettings(path)).base)
-    return { name, path, base, warnings: await uncommittedSettings(path) }
+    if (remote) await hosted.requireToken(remote)
+    return []
+  } catch (error) {
+    if (error instanceof ForgeUnavailable) return [inWords(error.why)]
+    throw error
+  }
+}
+
+/** A repository that has broken since it was added is still listed, with what is wrong. */
+export async function viewRepo(app: App, { name, path }: Repo): Promise<RepoView> {
+  try {
+    const settings = await repoSettings(path)
+    const { base } = await resolveBase(path, settings.base)
+    const ofForge = settings.forge === 'local' ? [] : await missingToken(app, path)
+    return { name, path, base, warnings: [...(await uncommittedSettings(path)), ...ofForge] }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
     return { name, path, base: null, warnings: [error.message] }

@@ -24,12 +24,15 @@ export interface Place {
   remote: string
 }
 
-export type HostedMerge = { result: 'merged'; commit: string } | { result: 'enqueued' } | { result: 'refused'; why: Text }
+export type HostedMerge =
+  { result: 'merged'; commit: string } | { result: 'enqueued' } | { result: 'refused'; why: Text }
 
 /** A forge on the network. Any call to it may throw `ForgeUnavailable`; a lasting "no" is a `Refusal`. */
 export interface HostedForge {
   /** The repositories on this forge that the checkout's remotes name. Makes no call. */
   remotesOf(repoPath: string): Promise<string[]>
+  /** Throws unless there is a token for that repository's host. Makes no call. */
+  requireToken(repo: string): Promise<void>
   /** Null for a checkout with no remote on this forge, which makes no call. */
   placeOf(repoPath: string): Promise<Place | null>
   /** Makes no call. */
@@ -56,5 +59,9 @@ export interface HostedForge {
   close(key: PrKey): Promise<void>
 
   /** The PRs and branches that a webhook concerns; null if its signature is wrong. */
-  readWebhook(body: Buffer, header: (name: string) => string | undefined, secret: string): { prs: PrKey[]; commits: string[]; branches: string[] } | null
+  readWebhook(
+    body: Buffer,
+    header: (name: string) => string | undefined,
+    secret: string,
+  ): { prs: PrKey[]; commits: string[]; branches: string[] } | null
 }

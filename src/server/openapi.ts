@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { version } from '../../package.json'
 import { routes } from '../app/operations/index.ts'
+import { WEBHOOK_PATH } from './webhook.ts'
 
 const errorSchema = z.object({ error: z.object({ code: z.string(), message: z.string() }) })
 
@@ -37,10 +38,23 @@ function plainGet(operationId: string, summary: string, more: object = {}): Reco
   return { get: { operationId, summary, responses: { 200: { description: summary } }, ...more } }
 }
 
+const webhook = {
+  operationId: 'githubWebhook',
+  summary: 'An event from GitHub, signed with `github.webhookSecret`. The PRs that it names are read at once',
+  security: [],
+  parameters: [{ name: 'X-Hub-Signature-256', in: 'header', required: true, schema: { type: 'string' } }],
+  requestBody: { content: { 'application/json': {}, 'application/x-www-form-urlencoded': {} } },
+  responses: {
+    202: { description: 'Taken' },
+    default: { description: 'Refused', ...json(errorSchema, 'output') },
+  },
+}
+
 export function openApiDocument(): object {
   const inPath = (name: string): object => ({ name, in: 'path', required: true, schema: { type: 'string' } })
   const paths: Record<string, Record<string, object>> = {
     '/api/health': plainGet('health', 'Whether the server is up', { security: [] }),
+    [WEBHOOK_PATH]: { post: webhook },
     '/api/events': plainGet('events', 'Server-sent events, each naming the task that changed'),
     '/api/tasks/{id}/files/{sha256}': plainGet('downloadFile', 'A delivered file', {
       parameters: [inPath('id'), inPath('sha256')],

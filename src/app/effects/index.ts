@@ -39,7 +39,7 @@ async function answerDialog(app: App, id: string): Promise<EffectOutcome> {
 
 type Run = (app: App, taskId: string) => Promise<EffectOutcome>
 
-function once(effect: (app: App, taskId: string) => Promise<void>): Run {
+function once(effect: (app: App, taskId: string) => Promise<unknown>): Run {
   return (app, taskId) => effect(app, taskId).then(() => undefined)
 }
 

@@ -1,6 +1,6 @@
 import { ForgeUnavailable, type HostedMerge } from '../../forge/hosted.ts'
 import { hasUnreadRemarks, remarksRead, remarksVersion } from '../../rules/prs/feedback.ts'
-import { published, publishFailed } from '../../rules/prs/linking.ts'
+import { forgeUnreachable, published, publishFailed } from '../../rules/prs/linking.ts'
 import { isOwnBranch, isUnmerged, type Pr, shortHash } from '../../rules/prs/pr.ts'
 import { mergeEnqueued, mergeMade, mergeRefused } from '../../rules/prs/prs.ts'
 import { Refusal } from '../../rules/refusal.ts'
@@ -38,7 +38,7 @@ export async function merge(app: App, id: string): Promise<void> {
       (error): HostedMerge => ({ result: 'refused', why: forgeComplaint(error) }),
     )
     const { root } = task.workplace
-    if (outcome.result === 'merged' && pr.hosted && root && isOwnBranch(task, pr)) await refreshBase(app, root, pr.base)
+    if (outcome.result === 'merged' && pr.hosted && root && pr.repo === task.repo) await refreshBase(app, root, pr.base)
     await changeTask(app, id, (change) => {
       if (outcome.result === 'merged') mergeMade(change, pr.id, head, outcome.commit)
       else if (outcome.result === 'enqueued') mergeEnqueued(change, pr.id)
@@ -77,7 +77,11 @@ export async function publish(app: App, id: string): Promise<EffectOutcome> {
   } catch (error) {
     const isPassing = error instanceof ForgeUnavailable
     const why = forgeComplaint(error)
-    await changeTask(app, id, (change) => publishFailed(change, why, isPassing))
+    // Nobody can do anything about a rate limit, so nobody is asked.
+    const isLimit = isPassing && error.retryAt !== null
+    await changeTask(app, id, (change) =>
+      isLimit ? forgeUnreachable(change, why) : publishFailed(change, why, isPassing),
+    )
     if (isPassing) return atNextRound(app)
   }
 }

@@ -59,7 +59,7 @@ export const workspaceOperations = {
       const repos = await listRepos(app.store.db)
       const end = after + limit
       return {
-        items: await Promise.all(repos.slice(after, end).map(viewRepo)),
+        items: await Promise.all(repos.slice(after, end).map((repo) => viewRepo(app, repo))),
         next: end < repos.length ? String(end) : null,
       }
     },
@@ -94,7 +94,7 @@ export const workspaceOperations = {
         )
         return { name, path }
       })
-      return viewRepo(repo)
+      return viewRepo(app, repo)
     },
   }),
 

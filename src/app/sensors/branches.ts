@@ -6,10 +6,10 @@ import { checkpointCommitRead } from '../../rules/amendments/checkpoints.ts'
 import { headRead } from '../../rules/certificates/certification.ts'
 import { isUnmerged, type Pr } from '../../rules/prs/pr.ts'
 import { prRead } from '../../rules/prs/prs.ts'
-import { Refusal } from '../../rules/refusal.ts'
 import { isBranchFollowed, type Task } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
+import { nullIfRefused } from '../hosting.ts'
 import { readTask } from '../read-task.ts'
 import { repoNamed } from '../repos.ts'
 
@@ -26,16 +26,24 @@ export async function readTaskBranch({ workplace }: Task): Promise<BranchReading
   return root && branch && base && baseCommit ? readBranch({ root, worktree: path, branch, base, baseCommit }) : null
 }
 
-function nullIfRefused(error: unknown): null {
-  if (error instanceof Refusal) return null
-  throw error
+/** With all its open PRs on a hosted forge, it is the forge that tells of a merge, and the base is of no interest. */
+export function isLeftToForge({ prs }: Task): boolean {
+  const unmerged = prs.filter(isUnmerged)
+  return unmerged.length > 0 && unmerged.every(({ hosted }) => hosted)
 }
 
-/** Reads the task's PRs and its branch's head. What cannot be read keeps its last known state. */
-export function lookAtBranch(app: App, id: string): Promise<void> {
+async function readHead(task: Task): Promise<Pick<BranchReading, 'head' | 'merged'> | null> {
+  if (!isLeftToForge(task)) return readTaskBranch(task)
+  const { root, branch } = task.workplace
+  const head = root && branch ? await branchHead(root, branch) : null
+  return head ? { head, merged: false } : null
+}
+
+/** Reads the task's local PRs and its branch's head. What cannot be read keeps its last known state, and gives false. */
+export function lookAtBranch(app: App, id: string): Promise<boolean> {
   return inTurn(id, async () => {
     const task = await readTask(app, id)
-    if (!isBranchFollowed(task) || task.certifying) return
+    if (!isBranchFollowed(task) || task.certifying) return false
     const readings = await Promise.all(
       task.prs
         .filter((pr) => isUnmerged(pr) && !pr.hosted)
@@ -46,12 +54,13 @@ export function lookAtBranch(app: App, id: string): Promise<void> {
             .catch(nullIfRefused),
         })),
     )
-    const branch = await readTaskBranch(task).catch(nullIfRefused)
-    await changeTask(app, id, (change) => {
+    const branch = await readHead(task).catch(nullIfRefused)
+    return changeTask(app, id, (change) => {
       // A certification or a merge that began meanwhile knows better, and asks for another look when it ends.
-      if (change.unit.round !== task.round || change.unit.prs.some(({ merging }) => merging)) return
+      if (change.unit.round !== task.round || change.unit.prs.some(({ merging }) => merging)) return false
       for (const { pr, reading } of readings) if (reading) prRead(change, pr.id, reading)
       if (branch) headRead(change, branch.head, branch.merged)
+      return branch !== null && readings.every(({ reading }) => reading)
     })
   })
 }

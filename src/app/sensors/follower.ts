@@ -1,17 +1,16 @@
 import type { createFileWatcher } from '../../agents/transcript/watch.ts'
-import { branchLogPaths } from '../../host/branches.ts'
 import { isBranchFollowed, isSessionFollowed, type Task } from '../../rules/tasks/task.ts'
 import { adapterOf } from '../agents.ts'
-import { type App, inBackground } from '../app.ts'
+import type { App } from '../app.ts'
 import { sessionLink } from '../session-link.ts'
-import { lookAtBranch } from './branches.ts'
+import { type BranchWatch, watchBranch } from './branch-watch.ts'
+import { isLeftToForge } from './branches.ts'
 import { coalesced } from './coalesce.ts'
 import { probeSession } from './sessions.ts'
 import { catchUp } from './transcripts.ts'
 
 /** Raw output only says "still working", so it need not be heard more often than this. */
 const OUTPUT_REST_MS = 1000
-const BRANCH_REST_MS = 250
 
 type Release = () => void
 
@@ -43,6 +42,7 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
   const probeSoon = coalesced(app, 'probing a session', probe)
   let task: Task | null = first
   let probed: string[] = []
+  let branchWatch: BranchWatch | null = null
 
   function watchAndRead(path: string, restMs: number): Release {
     const read = coalesced(app, 'reading a transcript', () => catchUp(app, id, path), restMs)
@@ -51,22 +51,15 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
     return release
   }
 
-  function watchBranch({ workplace: { root, branch, base } }: Task): Release {
-    const look = coalesced(app, 'reading a branch', () => lookAtBranch(app, id), BRANCH_REST_MS)
-    const watching = (root && branch && base ? branchLogPaths(root, [branch, base]) : Promise.resolve([]))
-      .then((paths) => paths.map((path) => watcher.watch(path, look)))
-      .finally(look)
-    inBackground(app, 'watching a branch', watching)
-    return () =>
-      void watching.then(
-        (releases) => releases.map((release) => release()),
-        () => undefined,
-      )
+  function holdBranch(current: Task): Release {
+    branchWatch = watchBranch(app, watcher, current)
+    return branchWatch.release
   }
 
   function wanted(current: Task): Map<string, () => Release> {
     const all = new Map<string, () => Release>()
-    if (isBranchFollowed(current)) all.set('branch', () => watchBranch(current))
+    if (isBranchFollowed(current))
+      all.set(isLeftToForge(current) ? 'branch' : 'branch and base', () => holdBranch(current))
     if (!isSessionFollowed(current)) return all
     const transcript = current.conversation?.transcript
     if (transcript) all.set(transcript, () => watchAndRead(transcript, 0))
@@ -98,7 +91,7 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
     async sweep() {
       if (task && isSessionFollowed(task)) await catchUp(app, id)
       await probe()
-      if (task && isBranchFollowed(task)) await lookAtBranch(app, id)
+      if (task && isBranchFollowed(task)) await branchWatch?.sweep()
     },
     release() {
       task = null

@@ -1,11 +1,11 @@
-import type { HostedPrReading } from '../../rules/prs/hosted.ts'
+import type { HostedPrReading, PrKey } from '../../rules/prs/hosted.ts'
 import { claimChecked, forgeReached, forgeUnreachable, hostedPrRead, linkPr } from '../../rules/prs/linking.ts'
 import { isOwnBranch, isUnmerged, type Pr } from '../../rules/prs/pr.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
-import { forgeComplaint, ifForgeAnswers, placeOf, refreshBase, repoHolding } from '../hosting.ts'
+import { forgeComplaint, ifForgeAnswers, nullIfRefused, placeOf, refreshBase, repoHolding } from '../hosting.ts'
 import { readTask } from '../read-task.ts'
 import { coalesced } from './coalesce.ts'
 
@@ -13,6 +13,11 @@ interface Watched {
   task: Task
   pr: Pr
   key: NonNullable<Pr['hosted']>
+}
+
+interface Claim {
+  url: string
+  key: PrKey | null
 }
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
@@ -31,22 +36,24 @@ function watchedPrs(tasks: Task[]): Watched[] {
   )
 }
 
+/** Before the merge is recorded, so that whatever follows from it sees the base as it now is. */
+async function fetchIfMerged(app: App, { workplace: { root } }: Task, { state, base }: HostedPrReading): Promise<void> {
+  if (state === 'merged' && root) await refreshBase(app, root, base)
+}
+
 async function applyReading(
   app: App,
   { task, pr, key }: Watched,
   reading: HostedPrReading | null,
   askedAt: number,
 ): Promise<void> {
-  const { root } = task.workplace
-  if (reading?.state === 'merged' && root && isOwnBranch(task, pr)) await refreshBase(app, root, reading.base)
+  if (reading && pr.repo === task.repo) await fetchIfMerged(app, task, reading)
   await changeTask(app, task.id, (change) => {
     const current = change.unit.prs.find(({ id }) => id === pr.id)
-    // A merge or a push that came meanwhile knows better.
-    if (!current || current.merging || current.checkedAt > askedAt) return
+    if (!current) return
     if (!reading) return forgeUnreachable(change, text('pr_not_readable', { url: key.url }))
-    hostedPrRead(change, reading)
-    if (change.unit.prs.every((one) => !one.hosted || !isUnmerged(one) || one.checkedAt >= askedAt))
-      forgeReached(change)
+    hostedPrRead(change, reading, askedAt)
+    forgeReached(change, askedAt)
   })
 }
 
@@ -84,7 +91,8 @@ function mayHaveUnseenPr(task: Task): boolean {
 /** Finds the PRs that somebody opened from the tasks' branches. */
 async function discoverPrs(app: App, tasks: Task[]): Promise<void> {
   for (const group of groupBy(tasks.filter(mayHaveUnseenPr), ({ workplace }) => workplace.root ?? '')) {
-    const place = await placeOf(app, group[0]?.workplace.root ?? null)
+    const askedAt = app.clock.now()
+    const place = await placeOf(app, group[0]?.workplace.root ?? null).catch(nullIfRefused)
     const found = place
       ? await app.hosted.findByBranches(
           place,
@@ -98,33 +106,52 @@ async function discoverPrs(app: App, tasks: Task[]): Promise<void> {
         (workplace.kind === 'own' || reading.state === 'open' || reading.state === 'draft')
       const task = group.find(isOurs)
       if (!task) continue
+      const isNews = !task.prs.some(({ hosted }) => hosted?.url === reading.url)
+      if (isNews) await fetchIfMerged(app, task, reading)
       await changeTask(app, task.id, (change) => {
-        if (mayHaveUnseenPr(change.unit)) linkPr(change, reading, task.repo ?? '')
+        if (mayHaveUnseenPr(change.unit)) linkPr(change, reading, task.repo ?? '', askedAt)
       })
     }
   }
 }
 
-async function checkClaims(app: App, task: Task): Promise<void> {
-  for (const { url } of task.claimedPrs) {
-    const key = app.hosted.parseLink(url)
-    const repo = key?.kind === 'pr' ? await repoHolding(app, key, task.repo) : null
-    const [reading] = key && repo ? await app.hosted.read([{ repo: key.repo, number: key.number }]) : []
-    await changeTask(app, task.id, (change) => {
-      if (reading && repo) linkPr(change, reading, repo.name)
+/** The claims name one repository, or none on the forge. */
+async function checkClaimsOf(app: App, task: Task, claims: Claim[]): Promise<void> {
+  const keys = claims.flatMap(({ key }) => (key ? [{ repo: key.repo, number: key.number }] : []))
+  const repo = keys[0] ? await repoHolding(app, keys[0], task.repo) : null
+  const askedAt = app.clock.now()
+  const readings = repo ? await app.hosted.read(keys) : []
+  for (const reading of readings) if (reading && repo?.name === task.repo) await fetchIfMerged(app, task, reading)
+  await changeTask(app, task.id, (change) => {
+    for (const [index, { url }] of claims.entries()) {
+      const reading = readings[index]
+      if (reading && repo) linkPr(change, reading, repo.name, askedAt)
       // On the local forge, a PR goes by its branch's name.
       claimChecked(change, url, Boolean(reading) || url === task.workplace.branch)
-    })
+    }
+  })
+}
+
+async function checkClaims(app: App, task: Task): Promise<void> {
+  const { batchSize } = app.hosted
+  const claims = task.claimedPrs.map(({ url }): Claim => {
+    const link = app.hosted.parseLink(url)
+    return { url, key: link?.kind === 'pr' ? link : null }
+  })
+  for (const group of groupBy(claims, ({ key }) => key?.repo ?? '')) {
+    for (let start = 0; start < group.length; start += batchSize)
+      await checkClaimsOf(app, task, group.slice(start, start + batchSize))
   }
 }
 
 /** Reads all that the forge knows of one task. Returns why its own PRs could not be read, if so. */
 export async function lookAtPrs(app: App, id: string): Promise<Text | null> {
+  const askedAt = app.clock.now()
   const task = await readTask(app, id)
   const why = (await readPrs(app, [task])) ?? (await checkClaims(app, task).then(() => null, forgeComplaint))
   if (why) await changeTask(app, id, (change) => forgeUnreachable(change, why))
   else await ifForgeAnswers(discoverPrs(app, [await readTask(app, id)]))
-  if (!why && task.forgeProblem) await changeTask(app, id, forgeReached)
+  if (!why && task.forgeProblem) await changeTask(app, id, (change) => forgeReached(change, askedAt))
   return why
 }
 

@@ -16,6 +16,7 @@ export interface Connection {
   query<Data>(shape: z.ZodType<Data>, query: string, variables: object): Promise<Data>
   mutate(query: string, variables: object): Promise<Reply>
   requireNoLimit(): void
+  requireToken(): Promise<void>
 }
 
 const betweenWritesMs = 1000
@@ -77,6 +78,9 @@ export function connect(host: string, api: Api, findToken: () => Promise<Token>,
   return {
     host,
     requireNoLimit,
+    async requireToken() {
+      token ??= await findToken()
+    },
     rest(method, repo, path, options) {
       const { owner, name } = splitRepo(repo)
       const url = `${api.rest}/repos/${encodeURIComponent(owner)}/${encodeURIComponent(name)}/${path}`

@@ -43,6 +43,7 @@ export function createGitHubForge({ env, hosts, mergeMethod, now = Date.now }: G
   return {
     batchSize,
     remotesOf: places.remotesOf,
+    requireToken: async (repo) => connectionTo(repo).requireToken(),
     placeOf: places.placeOf,
     parseLink: (url) => parseLink(apis, url),
     readWebhook: (body, header, secret) => readWebhook(apis, body, header, secret),

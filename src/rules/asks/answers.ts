@@ -3,7 +3,7 @@ import type { Change } from '../change.ts'
 import { answerDeployAsk } from '../guard/acts.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import { moreFeedbackRounds } from '../prs/feedback.ts'
-import { publish } from '../prs/linking.ts'
+import { giveUpPublishing, publish } from '../prs/linking.ts'
 import { closePr, requestMerge } from '../prs/prs.ts'
 import { Refusal } from '../refusal.ts'
 import { tryAgainAfterFailure } from '../tasks/api-failure.ts'
@@ -88,6 +88,7 @@ export function closeTaskAsk(change: TaskChange, askId: string, version: number)
   const ask = askAsSeen(change, askId, version)
   endByClick(change, ask, null)
   if (ask.cause.type === 'pr') closePr(change, ask.cause.pr)
+  if (ask.cause.type === 'publish') giveUpPublishing(change)
   const pending = pendingDialogOf(change.unit, ask)
   // The dialog's other questions must still be able to reach the agent.
   if (pending && isBlocking(pending) && !pending.terminalOnly && pending.answers.length > 1) {

@@ -63,9 +63,12 @@ function refuse(change: TaskChange, certificate: Certificate): void {
 /** Certified means ready for a person: by a PR if it can be, else by a review, unless all is merged already. */
 function handOver(change: TaskChange, certificate: Certificate, isMerged: boolean, forge: Pr['forge'] | null): void {
   const task = change.unit
-  const own = task.prs.filter((pr) => isOwnBranch(task, pr))
-  const live = own.find(isUnmerged)
-  const settledAsItIs = own.findLast((pr) => pr.hosted && !isUnmerged(pr) && pr.head === certificate.commit)
+  // An agent may have pushed its work under another name.
+  const own = task.prs.filter((pr) => isOwnBranch(task, pr) || (pr.hosted && pr.head === certificate.commit))
+  const live = own.find((pr) => isUnmerged(pr) && isOwnBranch(task, pr)) ?? own.find(isUnmerged)
+  const settledAsItIs = own.findLast(
+    (pr) => pr.hosted && !isUnmerged(pr) && [pr.head, pr.hosted.held].includes(certificate.commit),
+  )
   const hasUnmergedWork = certificate.commits.length > 0 && settledAsItIs?.state !== 'merged'
   if (hasUnmergedWork && (live || (forge && !settledAsItIs))) {
     if ((live?.forge ?? forge) === 'local') offerPr(change, certificate)

@@ -40,8 +40,12 @@ function subtasks(task: Records, { subtasks: seen = [] }: Evidence): Check[] {
 /** A PR that Vigie opened is pushed after the certificate, so it may lag behind until then. */
 function prs(task: Records, { branch }: Evidence): Check[] {
   const missing = task.claimedPrs.filter((claim) => claim.missing).map(({ url }) => text('check_pr_missing', { url }))
-  const lagging = task.prs.flatMap((pr) => {
-    const mustHoldHead = isUnmerged(pr) && isOwnBranch(task, pr) && pr.head !== branch?.head
+  const unmerged = task.prs.filter(isUnmerged)
+  // Under another branch's name, a PR is known by its commits. The lower ones of a stack rightly lag.
+  const workLeftOut = unmerged.some(({ head }) => head === branch?.head) ? [] : (branch?.commits ?? [])
+  const lagging = unmerged.flatMap((pr) => {
+    const mustHoldHead =
+      pr.head !== branch?.head && (isOwnBranch(task, pr) || workLeftOut.some(({ hash }) => hash === pr.head))
     return pr.hosted && !pr.hosted.byVigie && mustHoldHead
       ? [text('check_pr_other_head', { url: pr.hosted.url, head: shortHash(pr.head) })]
       : []

@@ -38,7 +38,7 @@ function addTrouble(hosted: HostedPr, id: string, words: Text): void {
   hosted.waiting.push({ id, words })
 }
 
-function closeFeedbackAsk(change: TaskChange, pr: Pr): void {
+export function closeFeedbackAsk(change: TaskChange, pr: Pr): void {
   const asks = openAsks(change, 'feedback').filter(({ ref }) => ref === `feedback:${pr.id}`)
   closeByFact(change, asks, {
     rule: 'cause_gone',
@@ -47,7 +47,13 @@ function closeFeedbackAsk(change: TaskChange, pr: Pr): void {
   })
 }
 
-/** Runs at each reading. What has been mended before the agent heard of it is dropped. */
+/** A new head is not mended until its checks have run and its remarks have been read. */
+function closeAskIfMended(change: TaskChange, pr: Pr): void {
+  if (pr.hosted?.waiting.length === 0 && pr.hosted.checks !== 'pending' && !hasUnreadRemarks(pr))
+    closeFeedbackAsk(change, pr)
+}
+
+/** Runs at each reading. What has been mended before the agent heard of it is forgotten, in case it comes back. */
 export function noteTroubles(change: TaskChange, pr: Pr): void {
   const { hosted } = pr
   if (!hosted) return
@@ -55,10 +61,12 @@ export function noteTroubles(change: TaskChange, pr: Pr): void {
     isUnmerged(pr) &&
     (id.startsWith('comment:') ||
       (id.endsWith(pr.head) && (id.startsWith('check:') ? hosted.checks !== 'passing' : hosted.conflicts !== false)))
+  const mended = hosted.waiting.filter((trouble) => !stillHolds(trouble)).map(({ id }) => id)
+  hosted.remarks = hosted.remarks.filter((id) => !mended.includes(id))
   hosted.waiting = hosted.waiting.filter(stillHolds)
   if (isUnmerged(pr) && hosted.conflicts)
     addTrouble(hosted, `conflict:${pr.head}`, text('trouble_conflict', { base: pr.base }))
-  if (hosted.waiting.length === 0 && (!isUnmerged(pr) || hosted.checks !== 'pending')) closeFeedbackAsk(change, pr)
+  closeAskIfMended(change, pr)
   if (hasUnreadRemarks(pr)) change.effects.add('read_remarks')
 }
 
@@ -84,12 +92,14 @@ export function remarksRead(change: TaskChange, prId: string, version: string, r
       )
     }
   }
+  closeAskIfMended(change, pr)
 }
 
 /** Held while a person is at the terminal, and until the whole round has been read. */
 export function feedbackDueAt(task: Task, pr: Pr, policy: Policy): number | null {
   const { hosted } = pr
-  if (!hosted || hosted.waiting.length === 0 || task.ending || !isUnmerged(pr) || hasUnreadRemarks(pr)) return null
+  if (!hosted || hosted.waiting.length === 0 || !isUnmerged(pr) || hasUnreadRemarks(pr)) return null
+  if (task.ending || task.readOnly) return null
   if (hosted.rounds >= policy.feedbackRounds) return hosted.askedAbout === troublesOf(hosted) ? null : 0
   return standingBackUntil(task, policy) ?? 0
 }
@@ -122,7 +132,7 @@ export function passOnFeedback(change: TaskChange, { id, hosted }: Pr): void {
 /** A person gives the agent its rounds again, with their advice if they have some. */
 export function moreFeedbackRounds(change: TaskChange, prId: string, advice: string | null): void {
   const hosted = change.unit.prs.find(({ id }) => id === prId)?.hosted
-  if (hosted) hosted.rounds = 0
+  if (hosted) Object.assign(hosted, { rounds: 0, askedAbout: '' })
   if (hosted?.waiting.length) send(change, hosted)
   if (advice !== null) tellAgent(change, verbatim(advice))
 }

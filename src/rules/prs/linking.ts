@@ -1,4 +1,5 @@
 import { causeGone, openAsks, raiseAsk } from '../asks/lifecycle.ts'
+import { raiseReviewAsk } from '../certificates/certification.ts'
 import { record } from '../change.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
@@ -30,29 +31,40 @@ export function dropMissingClaims({ unit }: TaskChange): void {
   unit.claimedPrs = unit.claimedPrs.filter(({ missing }) => !missing)
 }
 
-export function hostedPrRead(change: TaskChange, reading: HostedPrReading): void {
+/** Replies overtake each other, so a reading counts from when it was asked for. A merge under way knows better. */
+export function hostedPrRead(change: TaskChange, reading: HostedPrReading, askedAt: number): void {
   const pr = findHosted(change.unit, reading)
-  if (!pr?.hosted || pr.state === 'merged') return
+  if (!pr?.hosted || pr.state === 'merged' || pr.merging || pr.checkedAt > askedAt) return
+  if (!isUnmerged(pr) && reading.state === 'closed') return
+  if (pr.hosted.enqueued && !reading.enqueued && reading.state === 'open') record(change, text('journal_pr_dequeued'))
+  if (reading.head === change.unit.head) pr.hosted.held = reading.head
   const { state, head, mergeCommit, base, branch: _, ...hosted } = reading
   // Leaving the queue by being merged is still the merge that was asked for.
   Object.assign(pr.hosted, hosted, state === 'merged' ? { enqueued: pr.hosted.enqueued } : {})
-  Object.assign(pr, { base, checkedAt: change.now })
+  pr.base = base
   if (!isUnmerged(pr)) {
-    if (state === 'closed') return
     Object.assign(pr, { state: 'open', settledAt: null })
+    causeGone(change, 'review', text('ended_pr_linked'))
   }
   prRead(change, pr.id, state === 'merged' ? { state, head, mergeCommit: mergeCommit ?? head } : { state, head })
+  pr.checkedAt = askedAt
   noteTroubles(change, pr)
 }
 
 /** `repo` is the workspace's name for the PR's repository. One that a person unlinked stays so. */
-export function linkPr(change: TaskChange, reading: HostedPrReading, repo: string, byVigie = false): void {
+export function linkPr(
+  change: TaskChange,
+  reading: HostedPrReading,
+  repo: string,
+  askedAt: number,
+  byVigie = false,
+): void {
   const task = change.unit
   if (task.unlinkedPrs.includes(keyOf(reading)) || task.ending?.kind === 'abandoned') return
   if (!findHosted(task, reading)) {
     const { state: _, head, mergeCommit, base, branch, ...found } = reading
-    const hosted = { ...found, byVigie, examined: '', askedAbout: '', remarks: [], waiting: [], rounds: 0 }
-    const times = { openedAt: change.now, checkedAt: change.now, settledAt: null }
+    const hosted = { ...found, byVigie, held: null, examined: '', askedAbout: '', remarks: [], waiting: [], rounds: 0 }
+    const times = { openedAt: change.now, checkedAt: askedAt, settledAt: null }
     const id = `${task.id}-pr${++task.prCount}`
     task.prs.push({
       id,
@@ -75,7 +87,7 @@ export function linkPr(change: TaskChange, reading: HostedPrReading, repo: strin
     if (task.ending && (reading.state === 'open' || reading.state === 'draft')) task.ending = null
     if (reading.state === 'open' || reading.state === 'draft') causeGone(change, 'review', text('ended_pr_linked'))
   }
-  hostedPrRead(change, reading)
+  hostedPrRead(change, reading, askedAt)
 }
 
 /** The last known states stay, and the task says since when. */
@@ -83,8 +95,9 @@ export function forgeUnreachable({ unit }: TaskChange, why: Text): void {
   unit.forgeProblem = why
 }
 
-export function forgeReached({ unit }: TaskChange): void {
-  unit.forgeProblem = null
+/** The task is stale for as long as any of its PRs is. */
+export function forgeReached({ unit }: TaskChange, askedAt: number): void {
+  if (unit.prs.every((pr) => !pr.hosted || !isUnmerged(pr) || pr.checkedAt >= askedAt)) unit.forgeProblem = null
 }
 
 /** A certified commit is pushed, and gets a PR if the branch has none. */
@@ -98,7 +111,19 @@ export function published(change: TaskChange, commit: string, reading: HostedPrR
   task.unlinkedPrs = task.unlinkedPrs.filter((key) => key !== keyOf(reading))
   if (task.certificate?.commit === commit) task.publishing = false
   causeGone(change, 'publish', text('ended_pr_linked'))
-  linkPr(change, reading, task.repo ?? '', true)
+  linkPr(change, reading, task.repo ?? '', change.now, true)
+  // It may have been found by its branch first, and the forge may be slow to show the push.
+  const hosted = findHosted(task, reading)?.hosted
+  if (hosted) Object.assign(hosted, { byVigie: true, held: commit })
+  forgeReached(change, change.now)
+}
+
+/** A person closed the ask about a failure to publish. */
+export function giveUpPublishing(change: TaskChange): void {
+  const task = change.unit
+  task.publishing = false
+  change.effects.add('read_prs')
+  if (task.certificate?.verified && !task.accepted && !task.prs.some(isUnmerged)) raiseReviewAsk(change)
 }
 
 /** `isPassing`: Vigie goes on trying, and the ask closes by itself when that works. */

@@ -6,6 +6,8 @@ import type { HostedPrReading } from './hosted.ts'
 export interface HostedPr extends Omit<HostedPrReading, 'state' | 'head' | 'branch' | 'base' | 'mergeCommit'> {
   /** Vigie opened it, and so pushes each certified commit. */
   byVigie: boolean
+  /** The last head of the task's branch that it was seen to hold. Others may have pushed on top of it since. */
+  held: string | null
   /** The state of the PR at which its remarks were last read. */
   examined: string
   /** The causes already noted. Each goes to the agent once. */

@@ -1,12 +1,13 @@
 import type { Ask } from '../asks/ask.ts'
-import { type ClosingFact, closeByFact, putBack } from '../asks/lifecycle.ts'
+import { type ClosingFact, causeGone, closeByFact, putBack } from '../asks/lifecycle.ts'
 import { raiseReviewAsk, voidCertificate } from '../certificates/certification.ts'
 import { record } from '../change.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
 import { acceptResult } from '../tasks/ending.ts'
-import type { TaskChange } from '../tasks/task.ts'
+import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
+import { closeFeedbackAsk } from './feedback.ts'
 import { keyOf } from './hosted.ts'
 import { isCertified, refreshMergeAsks } from './merge-ask.ts'
 import { isOwnBranch, isUnmerged, type Pr, type PrReading, shortHash } from './pr.ts'
@@ -24,6 +25,14 @@ function endMergeAsk(change: TaskChange, pr: Pr, closing: Omit<ClosingFact, 'fac
   for (const ask of asksOfPr(change, pr)) ask.held = null
 }
 
+/** Commits made after the merged head are still to be judged. */
+function holdsWholeResult(task: Task, pr: Pr, wasAsked: boolean): boolean {
+  if (!isOwnBranch(task, pr)) return task.certificate?.verified === true
+  // The branch is not read during a certification, which will see the merge for itself.
+  if (!task.finish || task.head === null || (pr.hosted && task.certifying && !wasAsked)) return false
+  return task.head === pr.head || task.head === pr.hosted?.held
+}
+
 function prMerged(change: TaskChange, pr: Pr, commit: string): void {
   const task = change.unit
   const wasAsked = pr.merging !== null || pr.hosted?.enqueued === true
@@ -35,9 +44,8 @@ function prMerged(change: TaskChange, pr: Pr, commit: string): void {
   Object.assign(pr, { state: 'merged', mergeCommit: commit, settledAt: change.now, merging: null })
   record(change, text('journal_pr_merged', params), verbatim(commit))
   endMergeAsk(change, pr, { rule: 'pr_merged', why: text('ended_pr_merged'), evidence: why })
-  // Commits made after the merged head are still to be judged.
-  const isWholeResult = isOwnBranch(task, pr) ? task.finish && task.head === pr.head : task.certificate?.verified
-  if (task.accepted || isWholeResult) acceptResult(change, why)
+  closeFeedbackAsk(change, pr)
+  if (task.accepted || holdsWholeResult(task, pr, wasAsked)) acceptResult(change, why)
   else if (task.certificate?.verified && !task.prs.some(isUnmerged)) voidCertificate(change, task.head ?? pr.head)
   if (wasAsked)
     tellFromVigie(change, {
@@ -49,10 +57,17 @@ function prMerged(change: TaskChange, pr: Pr, commit: string): void {
 
 function prClosed(change: TaskChange, pr: Pr, why: Text): void {
   const task = change.unit
-  Object.assign(pr, { state: 'closed', settledAt: change.now, merging: null })
+  Object.assign(pr, { state: 'closed', checkedAt: change.now, settledAt: change.now, merging: null })
+  // Publishing would open another in its place.
+  if (isOwnBranch(task, pr)) {
+    task.publishing = false
+    causeGone(change, 'publish', text('ended_pr_closed'))
+  }
   record(change, text('journal_pr_closed', { branch: pr.branch }), why)
   endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_closed'), evidence: why })
-  if (task.certificate?.verified && !task.accepted && !task.prs.some(isUnmerged)) raiseReviewAsk(change)
+  closeFeedbackAsk(change, pr)
+  if (task.certificate?.verified && !task.accepted && !task.publishing && !task.prs.some(isUnmerged))
+    raiseReviewAsk(change)
 }
 
 export function prRead(change: TaskChange, id: string, reading: PrReading): void {
@@ -78,6 +93,7 @@ export function unlinkPr(change: TaskChange, id: string): void {
   if (pr.merging) throw new Refusal('conflict', 'merge_under_way')
   if (isUnmerged(pr)) prClosed(change, pr, text('journal_pr_unlinked', { branch: pr.branch }))
   if (pr.hosted) change.unit.unlinkedPrs.push(keyOf(pr.hosted))
+  if (change.unit.forgeProblem) change.effects.add('read_prs')
   change.unit.prs = change.unit.prs.filter((other) => other !== pr)
   record(change, text('journal_pr_unlinked', { branch: pr.branch }))
 }
@@ -117,6 +133,7 @@ export function mergeEnqueued(change: TaskChange, id: string): void {
   pr.hosted.enqueued = true
   for (const ask of asksOfPr(change, pr)) ask.held = null
   record(change, text('journal_pr_enqueued'))
+  change.effects.add('read_branch')
 }
 
 export function mergeRefused(change: TaskChange, id: string, why: Text): void {
@@ -124,5 +141,6 @@ export function mergeRefused(change: TaskChange, id: string, why: Text): void {
   if (!pr?.merging) return
   pr.merging = null
   for (const ask of asksOfPr(change, pr)) if (ask.held === 'provisional') putBack(change, ask, why)
-  change.effects.add(pr.hosted ? 'read_prs' : 'read_branch')
+  if (pr.hosted) change.effects.add('read_prs')
+  change.effects.add('read_branch')
 }

@@ -62,6 +62,7 @@ export const completion = {
     'The head of {{url}} is {{head}}, not your last commit. Push the branch, or pull what was added to it.',
 
   why_publishing: 'Opening its pull request',
+  why_waits_forge: 'Finished; waits for the forge to answer',
   why_enqueued: 'PR #{{number}} is in the merge queue',
   why_draft: 'Finished, but PR #{{number}} is a draft',
   why_pr_merged: 'PR #{{number}} merged into {{base}}',
@@ -99,6 +100,7 @@ export const completion = {
   journal_pr_linked: 'Linked PR #{{number}}',
   journal_hosted_pr_opened: 'Opened PR #{{number}}',
   journal_pr_enqueued: 'The PR is in the merge queue',
+  journal_pr_dequeued: 'The PR left the merge queue without being merged',
   journal_feedback_sent: 'Passed on {{count}} remarks about PR #{{number}}',
   journal_feedback_sent_one: 'Passed on 1 remark about PR #{{number}}',
 
