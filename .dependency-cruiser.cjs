@@ -11,6 +11,12 @@ module.exports = {
   forbidden: [
     rule('rules-are-pure', 'The rules import only rules.', { path: '^src/rules/' }, { pathNot: '^src/rules/' }),
     rule(
+      'guard-is-pure',
+      'The guard only parses, so that the rules can be given it and the hook can load it.',
+      { path: '^src/guard/' },
+      { pathNot: ['^src/guard/', 'node_modules/unbash/'] },
+    ),
+    rule(
       'parts-know-no-app',
       'The parts are joined by app/, and know neither it nor what is above it.',
       { path: '^src/(store|agents|host|forge|notify|manager|settings)/' },
@@ -22,7 +28,13 @@ module.exports = {
       'clients-know-the-api',
       'The page, the client and the hook know the server by app/api.ts alone.',
       { path: '^src/(web|client|hook)/' },
-      { path: '^src/', pathNot: ['^src/$1/', '^src/client/', API] },
+      { path: '^src/', pathNot: ['^src/$1/', '^src/client/', '^src/guard/', API] },
+    ),
+    rule(
+      'parser-loads-on-demand',
+      'Otherwise every hook would pay for loading the shell parser.',
+      { path: '^src/(web|client|hook)/' },
+      { path: '^src/guard/', pathNot: '^src/guard/shell-tools\\.ts$', dynamic: false },
     ),
     rule(
       'api-is-types',

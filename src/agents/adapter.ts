@@ -33,8 +33,8 @@ export interface SessionLink {
   nextChange(signal: AbortSignal): Promise<void>
   /** The agent is held between two steps, so no dialog can open: sends the next waiting message, if any. */
   deliverAtPause(): Promise<void>
-  /** To be asked before each tool call. Returns why it must be denied, in words that the model has to get whole. */
-  gate(call: ToolCall): Promise<string | null>
+  /** To be asked before each tool call. Returns null if it may run. */
+  gate(call: ToolCall): Promise<Denial | null>
   /** Hands over the messages that start no turn. The caller must put them before the agent. */
   takeNotes(): Promise<OutgoingMessage[]>
   /** Logs a failure of work that nobody waits for. */
@@ -46,6 +46,14 @@ export interface ToolCall {
   /** Its command line, if it runs a shell. */
   command: string | null
   bySubagent: boolean
+  /** How much a denial can carry whole. A longer amendment has to go as a message, at the pause after this call. */
+  roomCharacters?: number
+}
+
+export interface Denial {
+  reason: string
+  /** Given once, with their markers. The model has to get them whole, where the transcript shows it. */
+  amendments: string[]
 }
 
 export interface OutgoingMessage {

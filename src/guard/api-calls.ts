@@ -21,7 +21,7 @@ export function apiAct(program: string, args: string[], input: string | null, ba
   return call?.urls.map((url) => callAct(call, `/${url.replace(/\?.*/s, '')}`, base)).find(Boolean) ?? null
 }
 
-function cliCall(args: string[], input: string | null): ApiCall | null {
+export function cliCall(args: string[], input: string | null): ApiCall | null {
   const parsed = readArguments(args, `${cliOptions} -R --repo`)
   const [subcommand, ...urls] = parsed.operands
   if (subcommand !== 'api' || hasOption(parsed, '--help -h')) return null

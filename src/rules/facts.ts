@@ -75,7 +75,7 @@ export type AgentFact =
   /** The main agent's tool calls of one reply are over, and the model reads their results next. */
   | { type: 'calls_ended' }
   /** A shell command has run, whatever its exit status; not one that was denied. `ref` is its tool call's. */
-  | { type: 'command_ran'; ref: string; command: string }
+  | { type: 'command_ran'; at: number; ref: string; command: string }
   /** The agent has created this PR. One that it only listed or read is not told. */
   | { type: 'pr_created'; url: string }
   | { type: 'line_skipped'; bytes: number }

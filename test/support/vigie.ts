@@ -32,7 +32,8 @@ interface Setup {
 /** The command agent `shell` runs its prompt as a script, then stays, and appends each line it is sent to `heard`. */
 function shellAgent(folder: string) {
   const listen = `while printf '> ' && IFS= read -r line; do printf '%s\\n' "$line" >> "${folder}/heard-$VIGIE_TASK"; done`
-  return { command: ['bash', '-c', `[ -n "$VIGIE_RESUMED" ] || eval "$VIGIE_PROMPT"\n${listen}`] }
+  const keepPrompt = `printf '%s' "$VIGIE_PROMPT" > "${folder}/prompt-$VIGIE_TASK"`
+  return { command: ['bash', '-c', `${keepPrompt}\n[ -n "$VIGIE_RESUMED" ] || eval "$VIGIE_PROMPT"\n${listen}`] }
 }
 
 /** The built server in a sandbox, with one repository, `app`, and the agents `claude`, `codex` and `shell`. */

@@ -7,6 +7,7 @@ import type { HookCall, HookReply, SessionLink } from '../adapter.ts'
 import { marked } from '../marker.ts'
 import { callAnnounced, callsEnded } from './calls.ts'
 import { onPermissionRequest } from './dialogs.ts'
+import { askGate, atPause, unreadCall } from './gate.ts'
 import { type Payload, payloadSchema } from './payload.ts'
 import { subagentFolder } from './probe.ts'
 
@@ -42,14 +43,9 @@ function eventFacts(task: Task, payload: Payload): AgentFact[] {
       return [turn(true)]
     case 'PreToolUse':
       return payload.agent_id || task.turn.open ? [] : [turn(true)]
-    case 'PostToolUse': {
-      // The transcript says who answered. Without it, this at least says that the dialog is over.
-      const ref = payload.tool_use_id ?? ''
-      const isUnread = task.transcriptProblem && task.dialogs.some(({ dialog }) => dialog.ref === ref)
-      return isUnread
-        ? [{ type: 'dialog_closed', at: Date.now(), ref, outcome: { verdict: 'granted', by: 'unknown', answers: [] } }]
-        : []
-    }
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return unreadCall(task, payload)
     case 'Stop': {
       const commands = (payload.background_tasks ?? []).flatMap(({ type, command }) =>
         type === 'shell' && command ? [command] : [],
@@ -78,7 +74,7 @@ function eventFacts(task: Task, payload: Payload): AgentFact[] {
   }
 }
 
-function beforeToolUse(payload: Payload): HookReply {
+async function beforeToolUse(session: SessionLink, payload: Payload): Promise<HookReply> {
   callAnnounced(payload)
   const { tool_name: tool, tool_input: input } = payload
   const decide = (decision: object): HookReply => ({
@@ -86,8 +82,9 @@ function beforeToolUse(payload: Payload): HookReply {
   })
   const speaksForTask =
     MAIN_AGENT_TOOL.test(tool) || (tool === 'Bash' && MAIN_AGENT_COMMAND.test(String(input.command)))
-  if (payload.agent_id && speaksForTask)
-    return decide({ permissionDecision: 'deny', permissionDecisionReason: inWords(text('report_from_subagent')) })
+  const denial =
+    payload.agent_id && speaksForTask ? inWords(text('report_from_subagent')) : await askGate(session, payload)
+  if (denial) return decide({ permissionDecision: 'deny', permissionDecisionReason: denial })
   // Plan mode would otherwise ask the person before each report.
   return tool.startsWith(TOOL_PREFIX) && payload.permission_mode === 'plan'
     ? decide({ permissionDecision: 'allow' })
@@ -117,12 +114,11 @@ export async function onHook(session: SessionLink, call: HookCall): Promise<Hook
   if (!payload) return NOTHING
   const event = payload.hook_event_name
   if (event === 'PermissionRequest') return onPermissionRequest(session, payload, call, news(session.task(), payload))
-  if (event === 'PostToolUseFailure') return missedReport(payload)
+  if (event === 'PostToolUseFailure' && payload.tool_name.startsWith(TOOL_PREFIX)) return missedReport(payload)
   await session.observe([...news(session.task(), payload), ...eventFacts(session.task(), payload)])
-  if (event === 'PreToolUse') return beforeToolUse(payload)
+  if (event === 'PreToolUse') return beforeToolUse(session, payload)
   if (event === 'PostToolBatch') callsEnded(payload)
   if (payload.agent_id || call.replayed) return NOTHING
-  const hasMail = session.task().messages.some(({ status, wakes }) => status === 'waiting' && wakes)
-  if (event === 'PostToolBatch' && hasMail) await session.deliverAtPause()
+  if (event === 'PostToolBatch') await atPause(session)
   return event === 'PostToolBatch' || event === 'UserPromptSubmit' ? withNotes(session, event) : NOTHING
 }

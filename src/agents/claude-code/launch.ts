@@ -1,10 +1,13 @@
 import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { SHELL_TOOLS } from '../../guard/shell-tools.ts'
 import { exists } from '../../host/files.ts'
 import { shellQuote } from '../../host/shell.ts'
 import type { Autonomy } from '../../rules/facts.ts'
+import { holdsActs } from '../../rules/guard/acts.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import type { LaunchPlan, OutgoingMessage, SessionLink } from '../adapter.ts'
+import { gateHookCommand } from '../gate-hook.ts'
 import { marked } from '../marker.ts'
 import { protocolFor } from '../protocol.ts'
 
@@ -19,16 +22,16 @@ export const PERMISSION_MODES: Record<Autonomy, string | null> = {
   full: 'bypassPermissions',
 }
 
-function hooks({ vigie }: SessionLink, protocolFile: string): object {
+function hooks(session: SessionLink, protocolFile: string): object {
+  const { vigie } = session
   const headers = { Authorization: 'Bearer $VIGIE_TOKEN' }
   // Frequent events go over HTTP, which starts no process. If the server is down they are lost, and the transcript mends it.
-  const http = [
-    {
-      hooks: [
-        { type: 'http', url: `${vigie.url}/hook`, headers, allowedEnvVars: ['VIGIE_TOKEN'], timeout: HOOK_TIMEOUT_S },
-      ],
-    },
-  ]
+  const http = {
+    hooks: [
+      { type: 'http', url: `${vigie.url}/hook`, headers, allowedEnvVars: ['VIGIE_TOKEN'], timeout: HOOK_TIMEOUT_S },
+    ],
+  }
+  const shells = `(${SHELL_TOOLS.join('|')})$`
   const run = (words: string[], timeout = HOOK_TIMEOUT_S): object => ({
     type: 'command',
     command: words.map(shellQuote).join(' '),
@@ -37,7 +40,6 @@ function hooks({ vigie }: SessionLink, protocolFile: string): object {
   const spooling = run([...vigie.hookCommand, 'spool'])
   const overHttp = [
     'UserPromptSubmit',
-    'PreToolUse',
     'PostToolUse',
     'PostToolBatch',
     'SubagentStart',
@@ -47,11 +49,21 @@ function hooks({ vigie }: SessionLink, protocolFile: string): object {
     'SessionEnd',
   ]
   return {
-    ...Object.fromEntries(overHttp.map((event) => [event, http])),
+    ...Object.fromEntries(overHttp.map((event) => [event, [http]])),
+    // An HTTP hook fails open. A process of its own can still deny a guarded command.
+    PreToolUse: holdsActs(session.task())
+      ? [
+          { matcher: `^(?!${shells})`, ...http },
+          { matcher: `^${shells}`, hooks: [run(gateHookCommand(session))] },
+        ]
+      : [http],
     SessionStart: [{ hooks: [run(['cat', protocolFile]), spooling] }],
     // A process of its own can reconnect after a restart of the server; an HTTP hook is never retried.
     PermissionRequest: [{ hooks: [run([...vigie.hookCommand, 'wait'], DIALOG_TIMEOUT_S)] }],
-    PostToolUseFailure: [{ matcher: 'mcp__vigie__.*', hooks: [run([...vigie.hookCommand, 'spool-report'])] }],
+    PostToolUseFailure: [
+      { matcher: 'mcp__vigie__.*', hooks: [run([...vigie.hookCommand, 'spool-report'])] },
+      { matcher: `^${shells}`, ...http },
+    ],
   }
 }
 

@@ -11,6 +11,8 @@ export const payloadSchema = z.object({
   tool_name: z.string().default(''),
   tool_input: z.record(z.string(), z.unknown()).default({}),
   tool_use_id: z.string().optional(),
+  /** Absent when the call failed. */
+  tool_response: z.unknown().optional(),
   source: z.string().optional(),
   reason: z.string().optional(),
   error: z.string().optional(),

@@ -1,8 +1,9 @@
 import * as z from 'zod'
 import type { Task } from '../../rules/tasks/task.ts'
 import type { HookCall, HookReply, SessionLink } from '../adapter.ts'
+import { onGateHook } from './gate.ts'
 
-export const TOOL_PREFIX = 'mcp__vigie__'
+const TOOL_PREFIX = 'mcp__vigie__'
 const MAIN_AGENT_TOOL = /^(milestone|set_steps|ask|finish)$/
 
 const payloadSchema = z.object({
@@ -14,9 +15,10 @@ const payloadSchema = z.object({
 })
 
 /** No hook follows a call that fails. The one before it is kept if Vigie is down, and stands in for the call. */
-export async function onHook(_session: SessionLink, call: HookCall): Promise<HookReply> {
+export async function onHook(session: SessionLink, call: HookCall): Promise<HookReply> {
+  if (!call.replayed) return { output: await onGateHook(session, call.payload) }
   const payload = payloadSchema.safeParse(call.payload).data
-  if (!payload || !call.replayed) return { output: null }
+  if (!payload) return { output: null }
   const tool = payload.tool_name.slice(TOOL_PREFIX.length)
   if (payload.agent_id && MAIN_AGENT_TOOL.test(tool)) return { output: null }
   return { missedReport: { tool, input: payload.tool_input, id: payload.tool_use_id } }

@@ -10,6 +10,8 @@ type FactOf<Type extends AgentFact['type']> = Extract<AgentFact, { type: Type }>
 export class Batch {
   readonly progress: Progress
   readonly header: Header
+  /** Whether commands and created PRs are wanted. Without them, no command or output is decoded. */
+  readonly readsActs: boolean
   private facts: AgentFact[] = []
   private lastTurn: FactOf<'turn'> | null = null
   private lastMode: FactOf<'mode'>['mode'] | null = null
@@ -17,7 +19,8 @@ export class Batch {
   private lastWrote: { at: number; position: number } | null = null
   private tokenCount = 0
 
-  constructor(progress: Progress) {
+  constructor(progress: Progress, readsActs: boolean) {
+    this.readsActs = readsActs
     this.progress = progress
     this.header = progress.header
   }
@@ -46,7 +49,7 @@ export class Batch {
   }
 
   /** For a fact that must not be given again when a rewritten file is read. */
-  addOnce(fact: FactOf<'typed' | 'typing' | 'message_queued' | 'line_skipped'>): void {
+  addOnce(fact: FactOf<'typed' | 'typing' | 'message_queued' | 'line_skipped' | 'command_ran' | 'pr_created'>): void {
     if (this.isNew(fact.type)) this.facts.push(fact)
   }
 

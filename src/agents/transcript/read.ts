@@ -9,7 +9,14 @@ import { expectRepeats } from './repeats.ts'
 
 const AWAIT_SUBAGENT_MS = 5 * 60_000
 const MAX_AWAITED_SUBAGENTS = 16
-const SUBAGENT_FACTS = new Set<AgentFact['type']>(['wrote', 'tokens', 'dialog_closed', 'line_skipped'])
+const SUBAGENT_FACTS = new Set<AgentFact['type']>([
+  'wrote',
+  'tokens',
+  'dialog_closed',
+  'line_skipped',
+  'command_ran',
+  'pr_created',
+])
 
 /** Where a reading stands. Plain JSON: store it in the same transaction as the facts that came with it. */
 export interface Cursor extends Position {
@@ -26,12 +33,16 @@ interface Reading {
   more: boolean
 }
 
-/** Reads the next batch of a transcript. With nothing new it costs one `stat`, and returns the cursor it was given. */
+/**
+ * Reads the next batch of a transcript. With nothing new it costs one `stat`, and returns the cursor it was given.
+ * `acts` adds the commands that ran and the PRs that were created.
+ */
 export async function readTranscript(
   path: string,
   format: TranscriptFormat,
   cursor: Cursor | null,
   role: 'main' | 'subagent',
+  { acts = false } = {},
 ): Promise<Reading> {
   const stats = await stat(path)
   if (cursor?.stamp === stampOf(stats)) {
@@ -39,7 +50,7 @@ export async function readTranscript(
     const found = isRecent ? await findSubagents(path, format, cursor) : { facts: [], cursor }
     return { ...found, more: false }
   }
-  const read = await readOn(path, format, cursor ? structuredClone(cursor) : newCursor(format), stats)
+  const read = await readOn(path, format, cursor ? structuredClone(cursor) : newCursor(format), stats, acts)
   if (role === 'subagent') {
     read.cursor.progress.awaited = []
     return { ...read, facts: read.facts.filter((fact) => SUBAGENT_FACTS.has(fact.type)) }
@@ -60,9 +71,15 @@ function stampOf(stats: Stats): string {
   return `${stats.ino}:${stats.size}:${stats.ctimeMs}`
 }
 
-async function readOn(path: string, format: TranscriptFormat, cursor: Cursor, stats: Stats): Promise<Reading> {
+async function readOn(
+  path: string,
+  format: TranscriptFormat,
+  cursor: Cursor,
+  stats: Stats,
+  acts: boolean,
+): Promise<Reading> {
   const { progress, memory } = cursor
-  const batch = new Batch(progress)
+  const batch = new Batch(progress, acts)
   // The old file's steps go with it.
   if (progress.rereading && cursor.seen === 0 && progress.hasSteps) batch.steps([])
   const position = await readLines(path, stats.size, cursor, {
@@ -73,7 +90,7 @@ async function readOn(path: string, format: TranscriptFormat, cursor: Cursor, st
   if (!position) {
     // From the start, only a file that is shrinking at this very moment fails. Its change brings another read.
     if (cursor.seen === 0) return { facts: batch.finish(), cursor, more: false }
-    return readOn(path, format, rewound(format, progress), await stat(path))
+    return readOn(path, format, rewound(format, progress), await stat(path), acts)
   }
   const more = position.seen < stats.size
   if (!more) batch.endRereading()

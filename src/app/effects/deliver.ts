@@ -1,6 +1,8 @@
 import { setTimeout } from 'node:timers/promises'
 import type { OutgoingMessage, SendOutcome, SessionLink } from '../../agents/adapter.ts'
+import { marked } from '../../agents/marker.ts'
 import { serialByKey } from '../../host/serial.ts'
+import { unsentAmendments } from '../../rules/amendments/holding.ts'
 import {
   beginSend,
   completeSend,
@@ -23,9 +25,16 @@ export const DELIVERY_RETRY_MS = 700
 
 const inTurn = serialByKey()
 
-export function outgoing({ id, sender, body }: Message): OutgoingMessage {
+function outgoing({ id, sender, body }: Message): OutgoingMessage {
   const fromPerson = sender.kind === 'person'
   return { id, fromPerson, text: inWords(fromPerson ? body : text('tell_from_vigie', { body })) }
+}
+
+/** What was amended before the start goes with the prompt, so that the agent never acts without it. */
+export function outgoingWith(message: Message, amendments: Message[]): OutgoingMessage {
+  const own = outgoing(message)
+  const added = amendments.map(outgoing).map(({ id, text: words }) => marked(id, words))
+  return { ...own, text: [own.text, ...added].join('\n\n') }
 }
 
 export async function takeNotes(app: App, task: Task): Promise<OutgoingMessage[]> {
@@ -47,12 +56,11 @@ async function leaveNotes(app: App, link: SessionLink, task: Task): Promise<void
   }
 }
 
-async function send(app: App, link: SessionLink, message: Message): Promise<SendOutcome> {
+async function send(app: App, link: SessionLink, own: OutgoingMessage): Promise<SendOutcome> {
   const task = link.task()
   const adapter = adapterOf(task.agent)
   // An agent with no other channel reads its notes at the head of its next message.
   const notes = adapter.leaveNote || adapter.onHook ? [] : await takeNotes(app, task)
-  const own = outgoing(message)
   try {
     return await adapter.send(link, { ...own, text: [...notes, own].map((part) => part.text).join('\n') })
   } catch (error) {
@@ -83,12 +91,19 @@ export function deliverNext(app: App, link: SessionLink, atPause: boolean): Prom
         await changeTask(app, id, (change) => holdBack(change, message.id, hindrance))
       return true
     }
-    if (!(await changeTask(app, id, (change) => beginSend(change, message.id)))) return true
-    const outcome = await send(app, link, message)
+    const amendments = await changeTask(app, id, (change) => {
+      if (!beginSend(change, message.id)) return null
+      const unsent = message.purpose === 'prompt' ? unsentAmendments(change.unit) : []
+      return unsent.filter((amendment) => beginSend(change, amendment.id))
+    })
+    if (!amendments) return true
+    const outcome = await send(app, link, outgoingWith(message, amendments))
     await changeTask(app, id, (change) => {
-      if (outcome.result === 'sent') completeSend(change, message.id)
-      else if (outcome.result === 'held') holdBack(change, message.id, outcome.why)
-      else failSend(change, message.id, outcome.why)
+      for (const sent of [message, ...amendments]) {
+        if (outcome.result === 'sent') completeSend(change, sent.id)
+        else if (outcome.result === 'held') holdBack(change, sent.id, outcome.why)
+        else failSend(change, sent.id, outcome.why)
+      }
     })
     // That change asks for another try at once, which would find the same obstacle.
     if (outcome.result === 'held' && !atPause) await setTimeout(DELIVERY_RETRY_MS)

@@ -1,6 +1,5 @@
 import { mkdir, rm } from 'node:fs/promises'
 import { delimiter } from 'node:path'
-import { marked } from '../../agents/marker.ts'
 import { serialByKey } from '../../host/serial.ts'
 import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
 import { carryWithLaunch } from '../../rules/messages/delivery.ts'
@@ -28,7 +27,7 @@ import { readTask } from '../read-task.ts'
 import { lastLines, notePane } from '../sensors/sessions.ts'
 import { catchUp } from '../sensors/transcripts.ts'
 import { sessionLink } from '../session-link.ts'
-import { outgoing } from './deliver.ts'
+import { outgoingWith } from './deliver.ts'
 import { guardSettings, prepareWorkplace, SetupFailure } from './workplace.ts'
 
 const STARTUP_LOOK_MS = 500
@@ -42,16 +41,8 @@ async function startProcess(app: App, task: Task, run: number): Promise<void> {
   const link = sessionLink(app, task)
   const prompt = task.messages.find(({ purpose, status }) => purpose === 'prompt' && status === 'waiting')
   await mkdir(link.folder, { recursive: true, mode: 0o700 })
-  // What was amended before the start goes with the prompt, so that the agent never acts without it.
   const amendments = task.messages.filter(({ purpose, status }) => purpose === 'amendment' && status === 'waiting')
-  const amended = amendments
-    .map(outgoing)
-    .map(({ id, text: words }) => `\n\n${marked(id, words)}`)
-    .join('')
-  const plan = await adapter.launch(
-    link,
-    prompt ? { ...outgoing(prompt), text: outgoing(prompt).text + amended } : null,
-  )
+  const plan = await adapter.launch(link, prompt ? outgoingWith(prompt, amendments) : null)
   const isWanted = await changeTask(app, task.id, (change) => {
     if (!processStarting(change, run, plan.carriesPrompt && prompt ? prompt.id : null)) return false
     if (plan.carriesPrompt) for (const { id } of amendments) carryWithLaunch(change, id)

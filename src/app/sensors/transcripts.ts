@@ -30,7 +30,7 @@ async function readToEnd(
 ): Promise<void> {
   let cursor = await loadCursor<Cursor>(app.store.db, id, path)
   for (let more = true; more && !app.closing.aborted; ) {
-    const batch = await readTranscript(path, format, cursor, role)
+    const batch = await readTranscript(path, format, cursor, role, { acts: true })
     if (batch.cursor === cursor) return
     await decide(app, async (transaction) => {
       const task = await taskIn(transaction, id)

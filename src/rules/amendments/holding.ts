@@ -6,17 +6,23 @@ export function unsentAmendments({ messages }: Task): Message[] {
   return messages.filter(({ purpose, status, send }) => purpose === 'amendment' && status === 'waiting' && !send)
 }
 
+/** Once one call is held, so is the rest of its batch: the model chose them all before it read the amendment. */
+export function isCallHeld(task: Task): boolean {
+  return task.holding.length > 0 || unsentAmendments(task).length > 0
+}
+
 /**
- * The main agent is about to call a tool. Returns the amendments to give it instead: new ones, and those that an
- * earlier call of the same batch was held for, since the model has not read that refusal yet.
+ * The main agent is about to call a tool. Returns the amendments to give it instead, each only once. If the denial
+ * cannot carry them, they stay unsent, and are free to go as messages while the batch is held.
  */
-export function holdCall(change: TaskChange): Task['holding'] {
+export function holdCall(change: TaskChange, canCarry: boolean): Message[] {
   const task = change.unit
-  for (const { id, body } of unsentAmendments(task)) {
-    if (beginSend(change, id)) completeSend(change, id)
-    task.holding.push({ id, body })
+  const unsent = unsentAmendments(task)
+  for (const { id, body } of unsent) {
+    if (canCarry && beginSend(change, id)) completeSend(change, id)
+    if (!task.holding.some((held) => held.id === id)) task.holding.push({ id, body })
   }
-  return task.holding
+  return canCarry ? unsent : []
 }
 
 /** The batch is over, so the model reads the refusals next. */

@@ -22,6 +22,8 @@ export interface Guard {
   running: string[]
   /** Tool calls already judged, so that a second sensor adds nothing. */
   judged: string[]
+  /** When Vigie first launched the agent. A conversation may be older, and what it did before is not judged. */
+  since: number | null
 }
 
 interface Act {
@@ -39,11 +41,20 @@ interface ShellCall {
 }
 
 export function defaultGuard(trusted: boolean): Guard {
-  return { mode: 'report', own: { merge: [], deploy: [] }, trusted, allowed: [], running: [], judged: [] }
+  return { mode: 'report', own: { merge: [], deploy: [] }, trusted, allowed: [], running: [], judged: [], since: null }
 }
 
-export function actsIn({ workplace: { base, branch }, guard }: Task, line: string, { findActs }: Policy): Act[] {
+function actsIn({ workplace: { base, branch }, guard }: Task, line: string, { findActs }: Policy): Act[] {
   return findActs(line, { base: base ?? '', branch, own: guard.own })
+}
+
+/** Whether the guard stops acts before they run, rather than telling of them afterwards. */
+export function holdsActs({ guard }: Task): boolean {
+  return guard.mode === 'hold' && !guard.trusted
+}
+
+export function isActHeld(task: Task, line: string, policy: Policy): boolean {
+  return holdsActs(task) && actsIn(task, line, policy).length > 0
 }
 
 /** A person let this line run, at the agent's own prompt or on Vigie's card. */
@@ -79,7 +90,7 @@ function remember({ unit: { guard } }: TaskChange, ref: string): void {
 export function judgeCall(change: TaskChange, call: ShellCall): Text | null {
   const { guard } = change.unit
   const acts = actsIn(change.unit, call.line, change.policy)
-  if (acts.length === 0 || guard.mode !== 'hold' || guard.trusted) return null
+  if (acts.length === 0 || !holdsActs(change.unit)) return null
   if (take(guard.allowed, (line) => line.trim() === call.line.trim())) {
     commandGranted(change, call.line)
     return null
@@ -90,15 +101,16 @@ export function judgeCall(change: TaskChange, call: ShellCall): Text | null {
 }
 
 /** After a command has run. An allowed act is only activity; any other is one ask. */
-export function commandRan(change: TaskChange, call: ShellCall): void {
-  const { guard } = change.unit
+export function commandRan(change: TaskChange, call: ShellCall, at: number): void {
+  const { guard, readOnly } = change.unit
+  if (readOnly || at < (guard.since ?? 0)) return
   const acts = actsIn(change.unit, call.line, change.policy)
   if (acts.length === 0 || guard.judged.includes(call.ref)) return
   remember(change, call.ref)
   // Sensors may spell one line differently, so it is the acts that are compared.
   const isSame = (line: string): boolean =>
     JSON.stringify(actsIn(change.unit, line, change.policy)) === JSON.stringify(acts)
-  const wasAllowed = [take(guard.running, isSame), take(guard.allowed, isSame)].includes(true)
+  const wasAllowed = take(guard.running, isSame) || take(guard.allowed, isSame)
   if (guard.trusted || wasAllowed)
     record(change, text('journal_act_allowed', { command: headline(call.line) }), verbatim(call.line))
   else raiseDeployAsk(change, `made:${call.ref}`, call, acts, false)

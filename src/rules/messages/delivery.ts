@@ -21,8 +21,8 @@ function isHeldByBudget(task: Task, message: Message, policy: Policy): boolean {
 }
 
 /** Mid-turn, an amendment takes the place of the next tool call: sent as a message, it would let that call run. */
-function waitsForCall(task: Task, { purpose }: Message): boolean {
-  return purpose === 'amendment' && task.traits.gate && task.turn.open
+function waitsForCall(task: Task, { id, purpose }: Message): boolean {
+  return purpose === 'amendment' && task.traits.gate && task.turn.open && !task.holding.some((held) => held.id === id)
 }
 
 function waiting(task: Task): Message[] {

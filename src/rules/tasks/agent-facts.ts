@@ -100,7 +100,7 @@ export function applyFact(change: TaskChange, fact: AgentFact): void {
     case 'calls_ended':
       return releaseCalls(change)
     case 'command_ran':
-      return commandRan(actingAs(change, AGENT), { ref: fact.ref, line: fact.command })
+      return commandRan(actingAs(change, AGENT), { ref: fact.ref, line: fact.command }, fact.at)
     case 'pr_created':
       return claimPr(change, fact.url, false)
     case 'line_skipped':

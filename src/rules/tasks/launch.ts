@@ -74,8 +74,9 @@ export function isLaunching({ session }: Task, run: number): boolean {
   return session.run === run && (session.phase === 'preparing' || session.phase === 'starting')
 }
 
-export function guardConfigured({ unit }: TaskChange, settings: Pick<Guard, 'mode' | 'own'>): void {
+export function guardConfigured({ unit, now }: TaskChange, settings: Pick<Guard, 'mode' | 'own'>): void {
   Object.assign(unit.guard, settings)
+  unit.guard.since ??= now
 }
 
 export function workplaceReady(change: TaskChange, found: Partial<Workplace>): void {

@@ -21,6 +21,7 @@ function moveFor(step: Act, situation: Situation): Move {
       dangerouslyDisableSandbox: step.needsApproval,
     })
   }
+  if ('together' in step) return { calls: step.together.flatMap((one) => moveFor(one, situation).calls) }
   if ('tool' in step) return call(`mcp__vigie__${step.tool}`, step.input ?? {})
   if ('plan' in step) return proposePlan(step.plan, situation)
   if ('todos' in step) return setTodos(step.todos, situation)

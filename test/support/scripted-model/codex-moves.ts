@@ -9,6 +9,14 @@ const PATIENCE_MS = 600_000
 
 export function playInCodex(step: Act, { prepared, subagentCue }: Situation): Move | { text: string } {
   if ('shell' in step) return runShell(step)
+  if ('together' in step) {
+    const calls = step.together.map((one) =>
+      'shell' in one
+        ? `tools.exec_command(${JSON.stringify({ cmd: one.shell, yield_time_ms: 30_000 })})`
+        : `tools.mcp__vigie__${one.tool}(${JSON.stringify(one.input ?? {})})`,
+    )
+    return inCodeMode(`await Promise.allSettled([${calls.join(', ')}])`)
+  }
   if ('tool' in step) {
     // The result is printed as text, not as JSON, so that a test finds it in what the model heard.
     return inCodeMode(`const { content } = await tools.mcp__vigie__${step.tool}(${JSON.stringify(step.input ?? {})})

@@ -14,10 +14,14 @@ export interface Failure {
   resetsAt?: number | Date
 }
 
+type Call = { shell: string } | { tool: string; input?: Record<string, unknown> }
+
 /** What a model does with tools, or with markup in its answer. Each agent has its own way. */
 export type Act =
   | { shell: string; needsApproval?: boolean; background?: boolean }
   | { tool: string; input?: Record<string, unknown> }
+  /** Calls made in one reply. Codex makes them in one script, which swallows their errors. */
+  | { together: Call[] }
   | { plan: string }
   | Question
   | { questions: Question[] }

@@ -46,11 +46,11 @@ describe('recordings', () => {
     expect(arrived[5].at - only(facts, 'typed')[1].at).toBeGreaterThan(3000)
   })
 
-  test('prove messages from the socket and from hooks, but not from a tool result', async () => {
+  test('prove messages from the socket and from hooks, a hook’s denial included', async () => {
     const ids = async (name: string) => only(await recorded(name), 'message_arrived').map(({ id }) => id)
     expect(await ids('socket')).toEqual(['m1', 'm2', 'm3', 'm4', 'm6'])
     expect(await ids('hooks')).toEqual(expect.arrayContaining(['c1', 'c2', 'c3', 's1', 's2']))
-    expect(await ids('hooks')).not.toContain('a1')
+    expect(await ids('hooks')).toContain('a1')
   })
 
   test('tell how each plan ended', async () => {

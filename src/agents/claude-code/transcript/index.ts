@@ -60,7 +60,7 @@ function read(line: Json, batch: Batch, memory: Memory): void {
       readQueueOperation(line, batch, memory)
       break
     case 'call-started':
-      readCallStarted(line, batch)
+      readCallStarted(line, batch, memory)
       break
     case 'summary':
     case 'ai-title':

@@ -6,7 +6,16 @@ export interface Queued {
   text: string
 }
 
+/** A call that runs a shell line or, with no `command`, creates a PR. */
+export interface OpenCall {
+  ref: string
+  command: string | null
+  hasStarted: boolean
+}
+
 export interface Memory {
+  /** Those that have no result yet. */
+  calls: OpenCall[]
   /** Tokens already counted for the latest model messages, each of which spans several lines. */
   usage: { id: string; count: number }[]
   /** The task tools send changes, never the whole list. */
@@ -21,5 +30,5 @@ export interface Memory {
 }
 
 export function newMemory(): Memory {
-  return { usage: [], tasks: [], queue: [], taken: [], takenAt: 0, counted: [], titleRank: 0 }
+  return { calls: [], usage: [], tasks: [], queue: [], taken: [], takenAt: 0, counted: [], titleRank: 0 }
 }

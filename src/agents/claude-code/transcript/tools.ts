@@ -2,7 +2,9 @@ import type { DialogOutcome, DialogQuestion } from '../../../rules/facts.ts'
 import type { Batch } from '../../transcript/batch.ts'
 import { type Json, textsOf } from '../../transcript/json.ts'
 import type { PendingDialog } from '../../transcript/progress.ts'
+import { callEnded, callStarted, rememberCall } from './acts.ts'
 import type { Memory } from './memory.ts'
+import { noteArrivals } from './queue.ts'
 import { addTask, readTodos, updateTask } from './todos.ts'
 
 const REJECTED = "The user doesn't want to"
@@ -11,6 +13,7 @@ const OUTPUT_PATH = /Output is being written to: (.+?\.output)\b/
 
 export function readToolUse(call: Json, batch: Batch, memory: Memory): void {
   const input = call.get('input')
+  if (batch.readsActs) rememberCall(call.get('id').string(), call, memory)
   switch (call.get('name').tag()) {
     case 'ExitPlanMode':
       batch.openDialog({ kind: 'plan', ref: call.get('id').string(), plan: input.get('plan').string() })
@@ -44,17 +47,23 @@ function questionOf(question: Json): DialogQuestion {
 }
 
 /** A call that has begun had its permission, though its result may be long in coming. */
-export function readCallStarted(line: Json, batch: Batch): void {
+export function readCallStarted(line: Json, batch: Batch, memory: Memory): void {
   const name = line.get('name')
   // Their results follow at once, and tell more.
   if (name.is('ExitPlanMode') || name.is('AskUserQuestion')) return
   batch.closeDialog(line.get('toolUseId').string(), { verdict: 'granted', by: 'unknown', answers: [] })
+  if (batch.readsActs) callStarted(line, batch, memory)
 }
 
 export function readToolResult(line: Json, block: Json, batch: Batch, memory: Memory): void {
   const ref = block.get('tool_use_id').string()
   batch.wrote()
-  batch.closeDialog(ref, outcomeOf(line, block, batch.pending(ref)))
+  const outcome = outcomeOf(line, block, batch.pending(ref))
+  batch.closeDialog(ref, outcome)
+  if (batch.readsActs) callEnded(block, outcome.verdict === 'granted', batch, memory)
+  // Any other result may merely quote a marker, from a file or a log.
+  if (outcome.verdict === 'refused' && line.get('permissionDecision').get('reasonCode').is('hook:PreToolUse'))
+    noteArrivals(outcome.answers, batch.at, batch)
   if (line.get('toolEndsTurn').isTrue()) batch.turn(false)
   else if (batch.progress.turn === null) batch.turn(true)
 

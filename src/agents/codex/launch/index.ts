@@ -6,9 +6,9 @@ import { shellQuote } from '../../../host/shell.ts'
 import type { Autonomy } from '../../../rules/facts.ts'
 import type { Workplace } from '../../../rules/tasks/task.ts'
 import type { LaunchPlan, SessionLink } from '../../adapter.ts'
+import { gateHookCommand } from '../../gate-hook.ts'
 import { protocolFor } from '../../protocol.ts'
 import { socketOf } from '../live/rpc.ts'
-import { TOOL_PREFIX } from '../reports.ts'
 import { asFlags, type Overrides } from './overrides.ts'
 import { type OwnSettings, readOwnSettings } from './own-settings.ts'
 import { paneCommand } from './pane.ts'
@@ -21,13 +21,13 @@ const POLICIES: Record<Autonomy, Overrides> = {
   full: { sandbox_mode: 'danger-full-access', approval_policy: 'never' },
 }
 
-async function hookCommands(session: SessionLink): Promise<{ protocol: string; report: string }> {
+async function hookCommands(session: SessionLink): Promise<{ protocol: string; gate: string }> {
   const file = join(session.folder, 'protocol.json')
   const hookSpecificOutput = { hookEventName: 'SessionStart', additionalContext: protocolFor(session.task()) }
   await writeFile(file, JSON.stringify({ hookSpecificOutput }), { mode: 0o600 })
   return {
     protocol: `cat ${shellQuote(file)}`,
-    report: [...session.vigie.hookCommand, 'spool-report'].map(shellQuote).join(' '),
+    gate: gateHookCommand(session).map(shellQuote).join(' '),
   }
 }
 
@@ -73,10 +73,14 @@ async function isTrustDecided({ path, root }: Workplace, { config }: OwnSettings
 export async function launch(session: SessionLink): Promise<LaunchPlan> {
   const { autonomy, model, conversation, workplace } = session.task()
   const commands = await hookCommands(session)
-  const running = (command: string): Overrides => ({ hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_S }] })
+  const running = (command: string, more: Overrides = {}): Overrides => ({
+    hooks: [{ type: 'command', command, timeout: HOOK_TIMEOUT_S, ...more }],
+  })
   const hooks = {
     'hooks.SessionStart': [running(commands.protocol)],
-    'hooks.PreToolUse': [{ matcher: `^${TOOL_PREFIX}`, ...running(commands.report) }],
+    // Codex would cut a long amendment short.
+    'hooks.PreToolUse': [running(commands.gate, { additionalContextLimit: 0 })],
+    'hooks.PreModelRequest': [running(commands.gate)],
   }
   const own = await readOwnSettings(session, hooks)
 

@@ -6,6 +6,7 @@ import { requestOpened, requestResolved, toolCallEnded } from './dialogs.ts'
 import type { Live } from './live.ts'
 import { itemSchema } from './requests.ts'
 import type { Push } from './rpc.ts'
+import { noteUnreadCall } from './unread.ts'
 
 const OUTPUT_NOTED_EVERY_MS = 1000
 /** The terminal names a new thread in its title a moment after the server has told of it. */
@@ -90,6 +91,8 @@ export function onPush(live: Live, push: Push): void {
   if (id !== undefined) live.inTurn(() => requestOpened(live, id, push)).catch(live.session.warn)
   else if (params) {
     notePause(live, method, params)
+    if (method === 'item/completed')
+      live.inTurn(() => noteUnreadCall(live.session, push.params)).catch(live.session.warn)
     live.inTurn(() => handle(live, method, params)).catch(live.session.warn)
   }
 }

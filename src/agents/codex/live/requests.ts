@@ -70,7 +70,7 @@ function asJson(value: unknown): string {
 }
 
 /** Codex wraps each command for the person's shell, and hides that in its own dialog too. */
-function unwrapped(command: string): string {
+export function unwrapped(command: string): string {
   const quoted = /^\/(?:[\w.-]+\/)*(?:ba|z)?sh -l?c ((?:'[^']*'|"(?:[^"\\]|\\.)*"|[\w@%+=:,./-])+)$/s.exec(command)?.[1]
   const unquote = (_: string, single?: string, double = ''): string => single ?? double.replace(/\\([$`"\\])/g, '$1')
   return quoted?.replace(/'([^']*)'|"((?:[^"\\]|\\.)*)"/gs, unquote) ?? command

@@ -1,6 +1,7 @@
 import { headline } from '../../../rules/text/text.ts'
 import type { Batch } from '../../transcript/batch.ts'
 import { type Json, textsOf } from '../../transcript/json.ts'
+import { readActs } from './acts.ts'
 import { openPlan, openQuestions } from './dialogs.ts'
 import type { Memory } from './memory.ts'
 import { isEcho, readPrompt } from './prompts.ts'
@@ -104,6 +105,7 @@ function readItem(item: Json, batch: Batch, memory: Memory): void {
       batch.wrote()
       const verdict = item.get('status').is('declined') ? 'refused' : 'granted'
       batch.closeDialog(item.get('id').string(), { verdict, by: 'unknown', answers: [] })
+      if (batch.readsActs) readActs(item, batch)
       break
     }
     case 'SubAgentActivity':

@@ -1,7 +1,10 @@
 /** Amendments, subtasks, PRs on a hosted forge, and the guard on merges and deployments. */
 export const completion = {
   tell_amendment: 'Amendment {{number}} to your instructions, which holds for the rest of the task:\n{{words}}',
-  tell_call_held: 'This call was not run, because your user has just amended the task. Read this, then decide again.',
+  tell_call_held:
+    'This call was not run, because your user has just amended the task. Read the amendment, then decide again.',
+  tell_call_held_for_message:
+    'This call was not run, because your user has just amended the task. The amendment follows as a message: if it has not come, end your turn and wait for it.',
   tell_checkpoint: 'You last stopped at this step: {{step}}. The branch was then at commit {{commit}}.',
   tell_review: 'My comments on commit {{commit}}:\n{{items}}{{closing}}',
   review_comment: '{{path}}:{{line}}: {{words}}',

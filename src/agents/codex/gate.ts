@@ -1,0 +1,33 @@
+import * as z from 'zod'
+import { SHELL_TOOLS } from '../../guard/shell-tools.ts'
+import type { SessionLink } from '../adapter.ts'
+
+const payloadSchema = z.discriminatedUnion('hook_event_name', [
+  z.object({
+    hook_event_name: z.literal('PreToolUse'),
+    tool_name: z.string(),
+    tool_input: z.object({ command: z.string().nullable().default(null) }).catch({ command: null }),
+    tool_use_id: z.string(),
+    /** Set on a sub-agent's calls. */
+    agent_id: z.string().nullish(),
+  }),
+  z.object({ hook_event_name: z.literal('PreModelRequest'), thread_id: z.string() }),
+])
+
+/** Answers the hooks that come before a tool call and before a call to the model. */
+export async function onGateHook(session: SessionLink, given: unknown): Promise<object | null> {
+  const payload = payloadSchema.safeParse(given).data
+  if (!payload) return null
+  if (payload.hook_event_name === 'PreModelRequest') {
+    const { holding, conversation } = session.task()
+    if (holding.length > 0 && payload.thread_id === conversation?.id) await session.observe([{ type: 'calls_ended' }])
+    return null
+  }
+  const command = SHELL_TOOLS.includes(payload.tool_name) ? payload.tool_input.command : null
+  const denial = await session.gate({ ref: payload.tool_use_id, command, bySubagent: Boolean(payload.agent_id) })
+  if (!denial) return null
+  // In code mode a denial is only an exception, which the script may swallow. Context reaches the model regardless.
+  const context = denial.amendments.length > 0 ? { additionalContext: denial.amendments.join('\n\n') } : {}
+  const decision = { permissionDecision: 'deny', permissionDecisionReason: denial.reason }
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision, ...context } }
+}
