@@ -1,24 +1,7 @@
-import { AxeBuilder } from '@axe-core/playwright'
-import type { Page } from 'playwright-core'
-import { expect, test } from 'vitest'
+import { test } from 'vitest'
 import { openPage } from '../support/browser.ts'
-import { button, confirm, expectText, finishing, inbox, launchAsking, unfold } from '../support/page.ts'
+import { button, confirm, expectSound, expectText, finishing, inbox, launchAsking, unfold } from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
-
-async function expectSound(page: Page, state: string) {
-  for (const colorScheme of ['light', 'dark'] as const) {
-    await page.emulateMedia({ colorScheme })
-    const { violations } = await new AxeBuilder({ page })
-      .options({ rules: { 'target-size': { enabled: true } } })
-      .analyze()
-    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
-    expect.soft(found, `${state}, ${colorScheme}`).toEqual([])
-  }
-  const overflowing = await page
-    .locator('html, .page-scroll, .dock, dialog')
-    .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className))
-  expect.soft(overflowing, state).toEqual([])
-}
 
 test.each([
   { width: 1440, height: 900 },

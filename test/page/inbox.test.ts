@@ -1,7 +1,19 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openPage } from '../support/browser.ts'
 import { commitFile, git } from '../support/git.ts'
-import { button, confirm, expectText, finishing, inbox, launchAsking, lineOf, unfold } from '../support/page.ts'
+import {
+  button,
+  confirm,
+  expectSoundAtBothSizes,
+  expectText,
+  finishing,
+  inbox,
+  launchAsking,
+  lineOf,
+  unfold,
+} from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
 
 test('a choice reaches the agent, and its line goes', async () => {
@@ -141,4 +153,57 @@ test('Allow is on a folded line only beside the whole command', async () => {
   await button(line, 'Review').click()
   await expectText(line, long)
   await button(line, 'Allow').waitFor()
+})
+
+test('a held deployment is allowed only beside its whole command, and a reason never allows', async () => {
+  const vigie = await startVigie({
+    config: { guard: 'hold' },
+    repo: { files: { '.vigie.yaml': 'guarded:\n  deploy: [echo ship]\n' } },
+  })
+  const long = 'echo ship\necho hidden'
+  const launch = (title: string, shell: string) =>
+    vigie.launch({ agent: 'claude', title, prompt: vigie.model.script([{ shell }, { say: 'Waiting.' }]) })
+  const { id } = await launch('Long', long)
+  await launch('Short', 'echo ship now')
+  const page = await openPage(vigie)
+  await expectText(lineOf(page, 'Short'), 'echo ship now')
+  await button(lineOf(page, 'Short'), 'Allow').waitFor()
+  const line = lineOf(page, 'Long')
+  await button(line, 'Review').waitFor()
+  expect(await button(line, 'Allow').count()).toBe(0)
+  await button(line, 'Review').click()
+  await expectText(line, long)
+  await expectSoundAtBothSizes(page, 'deploy')
+
+  await line.getByRole('textbox').fill('allow')
+  await button(line, 'Deny with a reason').click()
+  await vigie.until(id, { messages: [{ text: expect.stringContaining('Do not run this') }] })
+})
+
+test('words in the terminal that name no choice are noted on the ask', async () => {
+  const vigie = await startVigie()
+  const prompt = vigie.model.script([
+    { tool: 'ask', input: { question: 'Which store?', choices: ['PostgreSQL', 'Redis'] } },
+    { say: 'Asked.' },
+  ])
+  const { id } = await vigie.launch({ agent: 'claude', title: 'Sessions', prompt })
+  await vigie.ask(id, 'question')
+  await expect.poll(() => vigie.screen(id)).toContain('Asked.')
+  const page = await openPage(vigie)
+  await vigie.type(id, 'Let me think about it')
+  await expectText(lineOf(page, 'Sessions'), 'You wrote in the terminal at')
+  await expectText(await unfold(page, 'Sessions'), 'You wrote in the terminal at')
+})
+
+test('an ask says why its last answer did not take effect', async () => {
+  const vigie = await startVigie()
+  const { id } = await vigie.launch({ title: 'Rounding', prompt: finishing('a.txt') })
+  const ask = await vigie.ask(id, 'merge')
+  writeFileSync(join(vigie.repo, 'a.txt'), 'Uncommitted work\n')
+  await expect(vigie.answer(ask, 'merge')).rejects.toMatchObject({ code: 'merge_refused' })
+  const { problem } = await vigie.ask(id, 'merge')
+  const page = await openPage(vigie)
+  const shown = String(problem).replaceAll('`', '')
+  await expectText(lineOf(page, 'Rounding').getByRole('alert'), shown)
+  await expectText((await unfold(page, 'Rounding')).getByRole('alert'), shown)
 })

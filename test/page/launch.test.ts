@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import { openPage } from '../support/browser.ts'
 import { makeRepo } from '../support/git.ts'
-import { button, expectText, lineOf } from '../support/page.ts'
+import { button, expectSoundAtBothSizes, expectText, lineOf } from '../support/page.ts'
 import { startVigie, type Vigie } from '../support/vigie.ts'
 
 async function tasksOf(vigie: Vigie) {
@@ -34,6 +34,22 @@ test('Enter launches, Shift+Enter breaks the line, and the options reach the tas
   await expectText(page.getByRole('list', { name: 'Idle' }), 'Waits for “echo one”')
   const dueAt = new Date('2099-01-31T09:00').toISOString()
   expect((await tasksOf(vigie))[0]).toMatchObject({ title: 'Afterwards', label: 'queued', dueAt })
+})
+
+test('leave to merge and deploy is off at first, and holds for one launch', async () => {
+  const vigie = await startVigie()
+  const page = await openPage(vigie)
+  const box = page.getByRole('checkbox', { name: 'May merge and deploy without asking' })
+  await page.getByRole('textbox', { name: 'Prompt' }).fill('true')
+  await button(page, 'Options').click()
+  expect(await box.isChecked()).toBe(false)
+  await box.check()
+  await expectSoundAtBothSizes(page, 'launch')
+  await button(page, 'Launch').click()
+  await expect.poll(() => box.isChecked()).toBe(false)
+  await page.getByRole('main').getByRole('link', { name: 'true' }).click()
+  await expectText(page.getByRole('region', { name: 'Details' }), 'May merge and deploy without asking')
+  expect(await vigie.task((await tasksOf(vigie))[0].id)).toMatchObject({ mayMergeAndDeploy: true })
 })
 
 test('the Enter that confirms an IME candidate sends nothing, and the next sends once', async () => {
@@ -105,6 +121,8 @@ test('a first run adds a repository and adopts the sessions it finds', async () 
   expect(await page.getByRole('combobox', { name: 'Repository' }).inputValue()).toBe('shop')
 
   await expectText(page.getByRole('main'), '2 recent sessions started outside Vigie')
+  const named = (await vigie.call('GET /api/adoptable')).items.find(({ title }) => title)
+  for (const shown of [named?.title, named?.folder]) await expectText(page.getByRole('main'), String(shown))
   await button(page, 'Adopt all').click()
   await expectText(page.getByRole('dialog'), 'Adopted 1 session.')
   await expectText(page.getByRole('dialog').getByRole('alert'), 'holds no transcript')

@@ -103,3 +103,17 @@ test('markup in a title, a question, a choice, a milestone or a plan stays text'
   await expectText(page.getByRole('region', { name: 'Latest milestone' }), markup)
   expect(await injected.count()).toBe(0)
 })
+
+test('Resume all brings back the lost sessions, and says why the stopped ones stay closed', async () => {
+  const vigie = await startVigie({ config: { timings: { closedAfter: '1s', sweepEvery: '1s' } } })
+  const [lost, ...stopped] = await Promise.all([1, 2, 3].map(() => vigie.launch({ prompt: 'true' })))
+  for (const { id } of [lost, ...stopped]) await vigie.until(id, { session: 'running' })
+  for (const { id } of stopped) await vigie.call('POST /api/tasks/{id}/stop', { id })
+  vigie.tmuxRun('kill-session', '-t', `=vigie-${lost.id}`)
+  const column = (await openPage(vigie)).getByRole('complementary', { name: 'Tasks' })
+  await expectText(column, '3 sessions closed')
+  await button(column, 'Resume all').click()
+  await vigie.until(lost.id, { session: 'running' })
+  await expectText(column, '2 sessions closed')
+  await expectText(column, 'Resumed 1 lost session. One that was stopped')
+})

@@ -1,3 +1,4 @@
+import { AxeBuilder } from '@axe-core/playwright'
 import type { Locator, Page } from 'playwright-core'
 import { expect } from 'vitest'
 import type { Vigie } from './vigie.ts'
@@ -39,4 +40,30 @@ export async function launchAsking(vigie: Vigie, title: string, args: string) {
   const { id } = await vigie.launch({ title, prompt: `vigie report ask ${args}` })
   const { asks } = await vigie.until(id, { label: 'needs_you' })
   return { id, ask: asks[0] }
+}
+
+/** Axe finds nothing in either theme, and nothing overflows. */
+export async function expectSound(page: Page, state: string) {
+  for (const colorScheme of ['light', 'dark'] as const) {
+    await page.emulateMedia({ colorScheme })
+    const { violations } = await new AxeBuilder({ page })
+      .options({ rules: { 'target-size': { enabled: true } } })
+      .analyze()
+    const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
+    expect.soft(found, `${state}, ${colorScheme}`).toEqual([])
+  }
+  const overflowing = await page
+    .locator('html, .page-scroll, .dock, dialog')
+    .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className))
+  expect.soft(overflowing, state).toEqual([])
+}
+
+export async function expectSoundAtBothSizes(page: Page, state: string) {
+  for (const size of [
+    { width: 390, height: 844 },
+    { width: 1440, height: 900 },
+  ]) {
+    await page.setViewportSize(size)
+    await expectSound(page, `${state}, ${size.width} px`)
+  }
 }

@@ -14,7 +14,7 @@ import { AskTitle } from './ask-title.tsx'
 import { Choices } from './choices.tsx'
 import { KindIcon } from './kind-icon.tsx'
 import { ReplyForm } from './reply-form.tsx'
-import { closesPr, offersChoices, useAnswer } from './use-answer.ts'
+import { closesPr, isOnResult, offersChoices, useAnswer } from './use-answer.ts'
 
 interface Props {
   ask: AskView
@@ -32,10 +32,6 @@ function Heading({ ask, isGone }: Pick<Props, 'ask' | 'isGone'>): ReactNode {
       <span className="faint">{isGone ? t.inbox.gone : <Age at={ask.createdAt} />}</span>
     </div>
   )
-}
-
-function isOnResult({ kind }: AskView): boolean {
-  return kind === 'merge' || kind === 'review'
 }
 
 /** What to decide on. A task's own page shows its result just below. */

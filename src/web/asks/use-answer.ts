@@ -45,6 +45,10 @@ export function useAnswer(ask: AskView, isGone: boolean): Answering {
   return { press, reply: (text) => send(text, true), close, isOff, error }
 }
 
+export function isOnResult({ kind }: AskView): boolean {
+  return kind === 'merge' || kind === 'review'
+}
+
 export function closesPr({ kind, choices }: Pick<AskView, 'kind' | 'choices'>): boolean {
   return kind === 'merge' && choices.includes('merge')
 }

@@ -41,8 +41,8 @@ function Outdated({ comments, onEdit }: { comments: Comment[]; onEdit: (edit: Ed
         {comments.map((comment) => (
           <li key={[comment.path, comment.side, comment.line, comment.code].join(':')}>
             <div className="row-text">
-              <p className="path words">
-                {comment.path}:{comment.line} {comment.code}
+              <p className="diff-quote words">
+                {comment.path}:{comment.line} <code>{comment.code}</code>
               </p>
               <CommentBox comment={comment} onEdit={onEdit} />
             </div>

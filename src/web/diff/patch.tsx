@@ -29,8 +29,9 @@ export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
 
   // While this stays the same function, typing a comment renders no line again.
   const renderGutter = useCallback(
-    ({ change, side, renderDefault }: GutterOptions): ReactNode => {
-      if (side === 'old') return change.type === 'normal' && renderDefault()
+    ({ change, side }: GutterOptions): ReactNode => {
+      // One number a line: the one that a comment on it will name.
+      if (side === 'old') return null
       const line = lineOf(change)
       return (
         <button

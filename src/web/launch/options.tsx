@@ -98,14 +98,16 @@ export function MoreOptions({ options, takesModel, onChange }: Props): ReactNode
           ))}
         </div>
       )}
-      <label className="launch-trust">
-        <input
-          type="checkbox"
-          checked={mayMergeAndDeploy}
-          onChange={({ target }) => onChange({ mayMergeAndDeploy: target.checked })}
-        />
-        {t.launch.mayMerge}
-      </label>
+      <div className="launch-trust">
+        <label>
+          <input
+            type="checkbox"
+            checked={mayMergeAndDeploy}
+            onChange={({ target }) => onChange({ mayMergeAndDeploy: target.checked })}
+          />
+          {t.launch.mayMerge}
+        </label>
+      </div>
     </div>
   )
 }

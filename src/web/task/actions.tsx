@@ -1,6 +1,7 @@
 import { ArrowRightLeft } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
+import { isOnResult } from '../asks/use-answer.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
 import { t } from '../text/en.ts'
@@ -41,7 +42,7 @@ export function Actions({ task }: { task: TaskDetailView }): ReactNode {
   return (
     <div className="task-actions">
       {task.can.includes('terminal') && <TerminalLink taskId={id} tone="plain" />}
-      {task.can.includes('diff') && <DiffLink taskId={id} />}
+      {task.can.includes('diff') && !task.asks.some(isOnResult) && <DiffLink taskId={id} />}
       {actsOn(task).map((one) => (
         <Button
           key={one.verb}

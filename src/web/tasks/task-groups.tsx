@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useRoute } from 'wouter'
 import type { TaskView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
@@ -20,12 +20,14 @@ const GROUPS: Record<Shelf, { title: string | null; labels: TaskView['label'][] 
 
 function ResumeAll({ count }: { count: number }): ReactNode {
   const { run, isBusy, error } = useAction(null)
+  const [resumed, setResumed] = useState<number | null>(null)
   return (
     <div className="card-extra">
       {t.tasks.closedSessions(count)}
-      <Button isOff={isBusy} onClick={() => run(() => call('POST /api/resume'))}>
+      <Button isOff={isBusy} onClick={() => run(async () => setResumed((await call('POST /api/resume')).items.length))}>
         {t.tasks.resumeAll}
       </Button>
+      {resumed !== null && <p role="status">{t.tasks.resumed(resumed)}</p>}
       <Problem error={error} />
     </div>
   )

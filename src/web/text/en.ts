@@ -154,6 +154,8 @@ export const t = {
     stillRuns: 'Its session still runs',
     subtaskOf: (title: string): string => `Subtask of ${title}`,
     resumeAll: 'Resume all',
+    resumed: (count: number): string =>
+      `Resumed ${counted(count, 'lost session')}. One that was stopped or has finished is resumed from its own page.`,
     closedSessions: (count: number): string => `${counted(count, 'session')} closed`,
     progress: (done: number, total: number): string => `${done} of ${counted(total, 'step')} done`,
   },
