@@ -73,3 +73,16 @@ test('reports made while the server is down are applied once and in order, and t
   expect(reports).toEqual(['Asked: Which colour?', 'Milestone: One', 'Milestone: Two', 'Finished: Done'])
   expect([(await vigie.call('GET /api/asks')).items.length, existsSync(join(spool, question))]).toEqual([1, false])
 })
+
+test('a program that runs once and exits finds the requested changes in its next prompt', async () => {
+  const work = `printf '%s' "$VIGIE_PROMPT" > prompt.txt; git add .; git commit -qm Work; ${script.finish}`
+  const vigie = await startVigie({ config: { agents: { once: { command: ['sh', '-c', work] } } } })
+  const { id, worktree } = await vigie.launch({ agent: 'once', prompt: 'Greet' })
+  await vigie.until(id, { session: 'closed', asks: [{ kind: 'merge' }] })
+  await vigie.call('POST /api/tasks/{id}/request-changes', { id, text: 'In French' })
+  await vigie.call('POST /api/tasks/{id}/resume', { id })
+
+  const { messages } = await vigie.until(id, { session: 'closed', asks: [{ kind: 'merge' }] })
+  expect(contentOf(join(worktree, 'prompt.txt'))).toMatch(/^Greet\n\n.*\nIn French$/s)
+  expect(messages.filter(({ text }) => text.includes('In French'))).toMatchObject([{ status: 'sent' }])
+})

@@ -69,6 +69,8 @@ export interface LaunchPlan {
   env: Record<string, string>
   /** The prompt goes with the launch. Otherwise it is delivered like any message, once the agent is ready. */
   carriesPrompt: boolean
+  /** The ids of the unheard messages that go with the launch too. */
+  carriedIds?: string[]
   /** Gets the terminal's output, for an agent whose only activity that is. */
   outputFile?: string
 }
@@ -112,7 +114,7 @@ export interface AgentAdapter {
    * Must continue the task's conversation if it has one, at the task's autonomy, and must not edit the person's
    * own settings. It is called again after a crash. `prompt` is null once the agent has had it.
    */
-  launch(session: SessionLink, prompt: OutgoingMessage | null): Promise<LaunchPlan>
+  launch(session: SessionLink, prompt: OutgoingMessage | null, unheard: OutgoingMessage[]): Promise<LaunchPlan>
   /** Names the start-up dialog on this screen. An adapter without it is ready as soon as its process exists. */
   startupDialog?(screen: string): string | null
   /** Called while a launched session has a process, after a restart of the server too. Returns how to let go. */

@@ -5,7 +5,7 @@ import { startingPoint } from '../../rules/amendments/checkpoints.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
-import type { AgentAdapter, SessionLink } from '../adapter.ts'
+import type { AgentAdapter, OutgoingMessage, SessionLink } from '../adapter.ts'
 import { pasteAndEnter } from '../paste.ts'
 import { outputFile, takesBracketedPaste, trimOutput } from './output.ts'
 import { readPromptLine } from './prompt-line.ts'
@@ -64,6 +64,19 @@ function instructions(task: Task): string {
   return [task.prompt, ...[...startingPoint(task), ...unapplied].map(inWords)].join('\n\n')
 }
 
+/** Adds messages, in order, for as long as they fit. The others are pasted. */
+function withMessages(start: string, messages: OutgoingMessage[]): { words: string; carriedIds: string[] } {
+  let words = start
+  const carriedIds: string[] = []
+  for (const message of messages) {
+    const longer = `${words}\n\n${message.text}`
+    if (Buffer.byteLength(longer) > MAX_PROMPT_BYTES) break
+    words = longer
+    carriedIds.push(message.id)
+  }
+  return { words, carriedIds }
+}
+
 /** Any program: it gets its prompt in a variable, reports with `vigie report`, and is read by its output alone. */
 export const commandAdapter: AgentAdapter = {
   traits: {
@@ -78,10 +91,11 @@ export const commandAdapter: AgentAdapter = {
   },
   maxPromptBytes: MAX_PROMPT_BYTES,
 
-  async launch(session, prompt) {
+  async launch(session, prompt, unheard) {
     await writeFile(outputFile(session), '', { mode: 0o600 })
-    const env = { VIGIE_PROMPT: instructions(session.task()), ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
-    return { command: session.program.command, env, carriesPrompt: true, outputFile: outputFile(session) }
+    const { words, carriedIds } = withMessages(instructions(session.task()), unheard)
+    const env = { VIGIE_PROMPT: words, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
+    return { command: session.program.command, env, carriesPrompt: true, carriedIds, outputFile: outputFile(session) }
   },
 
   async probe(session) {

@@ -2,7 +2,7 @@ import { mkdir, rm } from 'node:fs/promises'
 import { delimiter } from 'node:path'
 import { serialByKey } from '../../host/serial.ts'
 import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
-import { carryWithLaunch } from '../../rules/messages/delivery.ts'
+import { carryWithLaunch, unheardAtExit } from '../../rules/messages/delivery.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { applyFact } from '../../rules/tasks/agent-facts.ts'
 import { worktreeKept, worktreeRemoved } from '../../rules/tasks/clean-up.ts'
@@ -42,10 +42,12 @@ async function startProcess(app: App, task: Task, run: number): Promise<void> {
   const prompt = task.messages.find(({ purpose, status }) => purpose === 'prompt' && status === 'waiting')
   await mkdir(link.folder, { recursive: true, mode: 0o700 })
   const amendments = task.messages.filter(({ purpose, status }) => purpose === 'amendment' && status === 'waiting')
-  const plan = await adapter.launch(link, prompt ? outgoingWith(prompt, amendments) : null)
+  const unheard = unheardAtExit(task).map((message) => outgoingWith(message, []))
+  const plan = await adapter.launch(link, prompt ? outgoingWith(prompt, amendments) : null, unheard)
   const isWanted = await changeTask(app, task.id, (change) => {
     if (!processStarting(change, run, plan.carriesPrompt && prompt ? prompt.id : null)) return false
     if (plan.carriesPrompt) for (const { id } of amendments) carryWithLaunch(change, id)
+    for (const id of plan.carriedIds ?? []) carryWithLaunch(change, id)
     if (plan.outputFile) applyFact(change, { type: 'side_file', file: { path: plan.outputFile, role: 'terminal' } })
     return true
   })

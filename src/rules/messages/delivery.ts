@@ -44,6 +44,12 @@ export function notesToLeave(task: Task): Message[] {
   return waiting(task).filter((message) => !message.wakes && !message.send)
 }
 
+/** A program that ran to its end by itself may never read its terminal, so these belong in its next prompt. */
+export function unheardAtExit(task: Task): Message[] {
+  if (!task.session.followsOwnExit) return []
+  return waiting(task).filter(({ purpose }) => purpose !== 'prompt' && purpose !== 'amendment')
+}
+
 /** Returns false if it was withdrawn or taken meanwhile, in which case nothing may be sent. */
 export function beginSend(change: TaskChange, id: string): boolean {
   const message = waiting(change.unit).find((candidate) => candidate.id === id)

@@ -86,6 +86,7 @@ export function blankTask(identity: Identity, now: number): Task {
       lookAt: null,
       stopping: false,
       stalled: false,
+      followsOwnExit: false,
       closing: null,
     },
     conversation: null,

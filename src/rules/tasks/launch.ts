@@ -16,7 +16,8 @@ function enter(change: TaskChange, phase: Session['phase']): void {
 function prepare(change: TaskChange): void {
   const task = change.unit
   const fresh = { pid: null, absentSince: null, lookAt: null, stopping: false, stalled: false, closing: null }
-  task.session = { ...fresh, phase: 'preparing', since: change.now, run: task.session.run + 1 }
+  const followsOwnExit = task.session.closing?.why.code === 'closed_exited'
+  task.session = { ...fresh, followsOwnExit, phase: 'preparing', since: change.now, run: task.session.run + 1 }
   Object.assign(task, { cleanedUp: false, budgetAskedFor: null })
   task.mode.approvedInTerminal = false
   causeGone(change, 'launch', text('ended_launched_again'))

@@ -54,6 +54,8 @@ export interface Session {
   stopping: boolean
   /** The start has been reported as stuck, by a dialog or by the clock. */
   stalled: boolean
+  /** The process before this one ended by itself, with no error. */
+  followsOwnExit: boolean
   closing: { why: Text; lost: boolean; midTurn: boolean } | null
 }
 
