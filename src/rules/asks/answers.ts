@@ -19,7 +19,7 @@ import type { Ask } from './ask.ts'
 import { forgetDialogIfSettled } from './dialog-endings.ts'
 import { answerDialog, pendingDialogOf } from './dialogs.ts'
 import { askAsSeen, endByClick } from './lifecycle.ts'
-import { offerOf, type Verb } from './offers.ts'
+import { isMistakenYes, offerOf, type Verb } from './offers.ts'
 
 export interface Answer {
   askId: string
@@ -34,7 +34,7 @@ export function takeAnswer(change: Change, task: Task | null, given: Answer): { 
   const ask = askAsSeen(change, given.askId, given.version)
   const { verbs, reply, terminal } = offerOf(ask, task)
   const verb = (given.asText ? [] : verbs).find((candidate) => candidate === given.answer.trim().toLowerCase()) ?? null
-  if (!verb && !reply) {
+  if (!verb && (!reply || (!given.asText && isMistakenYes(reply, given.answer)))) {
     if (terminal) throw new Refusal('conflict', 'ask_in_terminal')
     if (verbs.length === 0) throw new Refusal('conflict', 'ask_close_only')
     throw new Refusal('invalid', 'ask_unknown_answer', { answers: verbs.join(', ') })

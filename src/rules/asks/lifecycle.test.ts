@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest'
 import {
   certifiedTask,
   DAY,
+  dialogs,
   HOUR,
   PERSON,
   refusalOf,
@@ -194,4 +195,16 @@ describe('reopening', () => {
     world.reopen(review)
     expect(world.offer(review)).toMatchObject({ verbs: ['accept', 'abandon'], reply: null })
   })
+})
+
+test.each([
+  ['permission', 'approve'],
+  ['permission', 'Yes'],
+  ['plan', 'allow'],
+] as const)('a %s is not turned down by “%s”', (kind, answer) => {
+  const world = runningTask()
+  world.show(dialogs[kind]())
+  expect(refusalOf(() => world.answer(world.open(kind), answer))).toBe('ask_unknown_answer')
+  world.answer(world.open(kind), `${answer}, but not today`)
+  expect(world.task.dialogs).toMatchObject([{ reply: { granted: false } }])
 })

@@ -32,6 +32,13 @@ function offer(verbs: Verb[], reply: Offer['reply'] = null): Offer {
   return { verbs, reply, terminal: false }
 }
 
+const BARE_YES = /^(allow|approve|accept|merge|y|yes|ok|okay|lgtm)[.!]?$/i
+
+/** Where free text refuses, a bare yes that is not the ask's own verb would do the opposite of what it says. */
+export function isMistakenYes(reply: Offer['reply'], answer: string): boolean {
+  return (reply === 'deny' || reply === 'send_back' || reply === 'request_changes') && BARE_YES.test(answer.trim())
+}
+
 function dialogOffer(task: Task, ask: Ask): Offer {
   if (pendingDialogOf(task, ask)?.terminalOnly) return IN_TERMINAL
   if (ask.kind === 'plan') return offer(['approve'], 'send_back')
