@@ -223,6 +223,21 @@ test('an answer to an ask that has changed since it was shown is refused', async
   })
 })
 
+test('a task’s id does not stand for an ask that replaced the one shown', async () => {
+  const vigie = await startVigie()
+  const prompt = 'vigie report ask "Run the tests?"; read; vigie report ask "Drop every table?"'
+  const { id } = await vigie.launch({ prompt })
+  const first = await vigie.ask(id, 'question')
+  expect(await said(vigie, 'inbox')).toContain('Run the tests?')
+  await vigie.answer(first, 'yes')
+  await vigie.until(id, { asks: [{ title: 'Drop every table?' }] })
+
+  const late = await vigie.cli('answer', id, 'yes')
+  expect(late).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('something else') })
+  expect(await said(vigie, 'show', id)).toContain('Drop every table?')
+  expect(await json(vigie, 'answer', id, 'no')).toMatchObject({ ending: { answer: 'no' } })
+})
+
 test('inside a session the CLI has only the task’s token, though server.json is within reach', async () => {
   const vigie = await startVigie()
   const commands = [

@@ -17,15 +17,36 @@ function readSeen(): Map<string, number> {
   }
 }
 
-/** An answer carries the version that the person saw, and a command line has no other memory of it. */
-export function markSeen(asks: AskView[]): void {
-  const seen = readSeen()
-  for (const { id, version } of asks) seen.set(id, version)
+function writeSeen(seen: Map<string, number>): void {
   try {
-    if (asks.length > 0) writeFileSync(seenFile(), JSON.stringify([...seen].slice(-ASKS_REMEMBERED)), { mode: 0o600 })
+    writeFileSync(seenFile(), JSON.stringify([...seen].slice(-ASKS_REMEMBERED)), { mode: 0o600 })
   } catch {
     // A home that cannot be written must not stop a listing.
   }
+}
+
+/**
+ * An answer carries the version that the person saw, and a command line has no other memory of it.
+ * A task's id is kept too, from when its asks are shown until one is acted on.
+ */
+export function markSeen(asks: AskView[]): void {
+  const seen = readSeen()
+  for (const { id, taskId, version } of asks) {
+    seen.set(id, version)
+    if (taskId) seen.set(taskId, 0)
+  }
+  if (asks.length > 0) writeSeen(seen)
+}
+
+export function markActedOn({ taskId }: AskView): void {
+  const seen = readSeen()
+  if (taskId && seen.delete(taskId)) writeSeen(seen)
+}
+
+/** Whether what the person last read of this task was another ask. */
+export function replacesSeen({ id, taskId }: AskView): boolean {
+  const seen = readSeen()
+  return taskId !== null && seen.has(taskId) && !seen.has(id)
 }
 
 export function seenVersion(ask: AskView): number {

@@ -5,7 +5,7 @@ import { confirm } from '../confirm.ts'
 import { connect } from '../connection.ts'
 import { inboxLines, settledLine } from '../format.ts'
 import { type JsonOption, printable, show, UsageError } from '../output.ts'
-import { markSeen, seenVersion } from '../seen.ts'
+import { markActedOn, markSeen, replacesSeen, seenVersion } from '../seen.ts'
 import { jsonCommand } from './command.ts'
 
 interface AnswerOptions extends JsonOption {
@@ -17,7 +17,10 @@ interface AnswerOptions extends JsonOption {
 async function askNamed(call: Call, id: string): Promise<AskView> {
   if (id.includes('-')) return call('GET /api/asks/{id}', { id })
   const { asks } = await call('GET /api/tasks/{id}', { id })
-  if (asks[0] && asks.length === 1) return asks[0]
+  if (asks[0] && asks.length === 1) {
+    if (!replacesSeen(asks[0])) return asks[0]
+    throw new UsageError('ask_stale', `That task asks something else now; read it with \`vigie show ${id}\`.`)
+  }
   const ids = asks.map((ask) => ask.id).join(', ')
   throw new UsageError(
     'ask_not_found',
@@ -41,6 +44,7 @@ async function answer(id: string, words: string[], options: AnswerOptions): Prom
     version: options.version ?? seenVersion(ask),
     answer: given,
   })
+  markActedOn(ask)
   show(options, answered, () => [printable(`Answered “${answered.ending?.answer ?? given}”: ${answered.title}`)])
 }
 
@@ -71,6 +75,7 @@ export function addAskCommands(program: Command): void {
         id: ask.id,
         version: options.version ?? seenVersion(ask),
       })
+      markActedOn(ask)
       show(options, closed, () => [`Closed: ${printable(closed.title)}`])
     })
 
