@@ -53,7 +53,7 @@ async function hindrance({ terminal }: SessionLink): Promise<Text | null> {
   if (pane.inCopyMode) return text('waits_copy_mode')
   const line = (await terminal.screen()).split('\n')[pane.cursorY] ?? ''
   const shown = readPromptLine(line, pane.cursorX)
-  return shown === 'free' ? null : text(shown === 'draft' ? 'waits_draft' : 'waits_dialog')
+  return shown === 'free' ? null : text(shown === 'draft' ? 'waits_line_in_use' : 'waits_dialog')
 }
 
 /** The program starts afresh each time, so it gets every amendment that stands, and where it last stopped. */

@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest'
 import {
+  COMMAND_AGENT,
   certifiedTask,
   dialogs,
   doneTask,
+  evidence,
   MINUTE,
   queuedTask,
   runningTask,
@@ -134,4 +136,14 @@ test('an ending outranks an ask and an open turn', () => {
   abandoned.person(abandonTask)
   abandoned.reopen(question)
   expect(abandoned.label()).toBe('abandoned')
+})
+
+test('a silent command is not said to wait for a message, and its exit does not hide a refusal', () => {
+  const world = runningTask({ traits: COMMAND_AGENT })
+  world.pass(4 * MINUTE)
+  expect([world.label(), world.why()]).toEqual(['idle', 'No output lately'])
+  world.finish()
+  world.exit(0)
+  world.judge(evidence({ dirty: ['a.txt'] }))
+  expect([world.label(), world.why()]).toEqual(['session_closed', 'The agent exited, and its finish was refused'])
 })

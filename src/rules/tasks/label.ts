@@ -40,6 +40,8 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   const enqueued = task.prs.find((pr) => isUnmerged(pr) && pr.hosted?.enqueued)?.hosted
   if (enqueued) return ['working', text('why_enqueued', { number: String(enqueued.number) })]
   if (task.parent && task.finish && !task.turn.open) return ['idle', text('why_subtask_finished')]
+  if (session.closing && !task.finish && task.certificate?.verified === false)
+    return ['session_closed', text('why_closed_refused', { why: session.closing.why })]
   if (session.closing) return [task.finish ? 'idle' : 'session_closed', session.closing.why]
   if (session.phase === 'preparing') return ['working', text('why_preparing')]
   if (session.phase === 'starting') return ['working', text('why_starting')]
@@ -48,5 +50,6 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   const draft = task.finish && task.prs.find(({ state }) => state === 'draft')?.hosted
   if (draft) return ['idle', text('why_draft', { number: String(draft.number) })]
   if (hasOpenSubtask(task)) return ['idle', text('why_waits_subtasks')]
-  return ['idle', text(task.finish ? 'why_finished_idle' : 'why_idle')]
+  if (task.finish) return ['idle', text('why_finished_idle')]
+  return ['idle', text(task.traits.transcript ? 'why_idle' : 'why_silent')]
 }

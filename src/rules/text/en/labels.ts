@@ -10,6 +10,8 @@ export const labels = {
   why_certifying: 'Checking the result',
   why_merging: 'Merging',
   why_idle: 'Waiting for a message',
+  why_silent: 'No output lately',
+  why_closed_refused: '{{why}}, and its finish was refused',
   why_finished_idle: 'Finished, and not accepted yet',
   why_revisited: 'Reopened by your message; it goes back to done by itself',
   why_abandoned: 'Abandoned by you',

@@ -39,6 +39,7 @@ export const messages = {
   waits_session_closed: 'the session is closed; resume it',
   waits_dialog: 'a dialog is open in the terminal',
   waits_draft: 'a draft is typed in the terminal',
+  waits_line_in_use: 'the terminal’s current line holds a draft, or output with no newline',
   waits_copy_mode: 'the terminal is scrolled back, in copy mode',
   waits_agent_busy: 'the agent is busy; it goes at the next pause',
   waits_agent_unreachable: 'the agent is not taking input',
