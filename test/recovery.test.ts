@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, readdirSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { git } from './support/git.ts'
@@ -85,4 +85,30 @@ test('a program that runs once and exits finds the requested changes in its next
   const { messages } = await vigie.until(id, { session: 'closed', asks: [{ kind: 'merge' }] })
   expect(contentOf(join(worktree, 'prompt.txt'))).toMatch(/^Greet\n\n.*\nIn French$/s)
   expect(messages.filter(({ text }) => text.includes('In French'))).toMatchObject([{ status: 'sent' }])
+})
+
+test('a kept report that meets a fault holds up its own task’s reports, and no other’s', async () => {
+  const vigie = await startVigie({ config: { timings: { sweepEvery: '1s' } } })
+  const [go, obstacle] = [join(vigie.folder, 'go'), join(vigie.home, 'files')]
+  const after = (file: string) => `until [ -e ${file} ]; do sleep 0.1; done`
+  const deliver = 'touch notes.md; vigie report deliver notes.md; vigie report ask "Good?"'
+  const stuck = await launchScript(vigie, after(go), deliver, `touch ${go}-next`)
+  const other = await launchScript(vigie, after(`${go}-next`), 'vigie report ask "Which?"', `touch ${go}-last`)
+  for (const { id } of [stuck, other]) await vigie.until(id, { session: 'running' })
+  await vigie.kill()
+  for (const file of [obstacle, go]) writeFileSync(file, '')
+  await expect.poll(() => existsSync(`${go}-last`)).toBe(true)
+  await vigie.start()
+
+  await vigie.ask(other.id, 'question')
+  expect(await vigie.task(stuck.id)).toMatchObject({ asks: [], files: [] })
+  rmSync(obstacle)
+  await vigie.until(stuck.id, { asks: [{ title: 'Good?' }], files: [{ name: 'notes.md' }] })
+})
+
+test('a file that cannot be read is refused, not kept for later', async () => {
+  const vigie = await startVigie({ ordinaryUser: true })
+  const deliver = 'touch notes.md; chmod 0 notes.md; vigie report deliver notes.md'
+  const { id } = await launchScript(vigie, deliver)
+  await expect.poll(() => vigie.screen(id)).toMatch(/change\s+its\s+permissions/)
 })

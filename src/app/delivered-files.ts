@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { copyFile, mkdir, open, realpath, rename, stat } from 'node:fs/promises'
+import { access, constants, copyFile, mkdir, open, realpath, rename, stat } from 'node:fs/promises'
 import { basename, dirname, resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { unlessMissing } from '../host/files.ts'
@@ -21,6 +21,9 @@ export async function keepFile(app: App, worktree: string, path: string): Promis
   const source = await realpath(resolve(worktree, path)).catch(() => null)
   const found = source === null ? null : await stat(source)
   if (source === null || !found?.isFile()) throw new Refusal('invalid', 'file_not_found', { path })
+  await access(source, constants.R_OK).catch(() => {
+    throw new Refusal('invalid', 'file_unreadable', { path })
+  })
   const limit = app.settings.limits.deliveredFileBytes
   if (found.size > limit) throw new Refusal('too_large', 'file_too_large', { path, limit })
 

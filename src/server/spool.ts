@@ -24,28 +24,38 @@ function parse(source: string): (Omit<z.infer<typeof spooledSchema>, 'body'> & {
   }
 }
 
-async function replay(app: App, file: string): Promise<void> {
+/** `heldUp` holds the tasks with a report that met a fault: their later ones wait, to keep their order. */
+async function replay(app: App, file: string, heldUp: Set<string>): Promise<'done' | 'kept'> {
   const request = parse(await readFile(file, 'utf8'))
   const caller = await callerOf(app, request?.headers.authorization?.replace('Bearer ', '') ?? '')
-  if (!request || caller?.kind !== 'task')
-    return app.log.warn({ file }, 'dropped a spooled request that is not a task’s')
+  if (!request || caller?.kind !== 'task') {
+    app.log.warn({ file }, 'dropped a spooled request that is not a task’s')
+    return 'done'
+  }
+  if (heldUp.has(caller.id)) return 'kept'
   const { path, headers, input } = request
   const route = routes.find((candidate) => candidate.path === path && candidate.declared.access === 'task')
   try {
     if (route) await perform(app, route.declared, { caller, input, ...reportContext((name) => headers[name]) })
     else await handleHook(app, caller, { payload: input, ticket: null, replayed: true, signal: app.closing })
   } catch (error) {
-    if (!(error instanceof Refusal)) throw error
+    if (!(error instanceof Refusal)) {
+      app.log.error({ err: error, task: caller.id }, 'replaying a report failed')
+      heldUp.add(caller.id)
+      return 'kept'
+    }
     if (error.text.code !== 'task_not_found')
       await changeTask(app, caller.id, (change) => spooledReportRefused(change, error.text))
   }
+  return 'done'
 }
 
 async function replayAll(app: App): Promise<void> {
   const folder = spoolFolder(app.home)
+  const heldUp = new Set<string>()
   for (const name of (await readdir(folder)).filter((candidate) => candidate.endsWith('.json')).sort()) {
-    await replay(app, join(folder, name))
-    await rm(join(folder, name), { force: true })
+    const file = join(folder, name)
+    if ((await replay(app, file, heldUp)) === 'done') await rm(file, { force: true })
   }
 }
 

@@ -50,6 +50,7 @@ export const refusals = {
   repo_in_use: '{{name}} has tasks that have not ended; accept or abandon them first.',
   path_not_absolute: '{{path}} is not an absolute path; give the whole path.',
   file_not_found: 'There is no file at {{path}}; deliver files that exist, not folders.',
+  file_unreadable: '{{path}} cannot be read; change its permissions, and deliver it again.',
   file_too_large:
     '{{path}} is over the limit of {{limit}} bytes a file (limits.deliveredFileBytes); deliver a smaller one.',
   report_task_abandoned: 'This task was abandoned. Stop working on it.',
