@@ -41,7 +41,8 @@ async function writeDown(words: string): Promise<void> {
 }
 
 console.log('Scripted demo agent. No model is involved.\n')
-const script = DEMO_TASKS.find(({ title }) => title === prompt)
+// Amendments follow the prompt.
+const script = DEMO_TASKS.find(({ title }) => title === prompt.split('\n')[0])
 if (process.env.VIGIE_RESUMED) console.log('Resumed.')
 else if (script) for (const step of script.steps) await play(step)
 else await writeDown(prompt)
