@@ -13,7 +13,7 @@ import {
   notesToLeave,
 } from '../../rules/messages/delivery.ts'
 import type { Message } from '../../rules/messages/message.ts'
-import type { Task } from '../../rules/tasks/task.ts'
+import type { Task, TaskChange } from '../../rules/tasks/task.ts'
 import { text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
 import { adapterOf } from '../agents.ts'
@@ -22,6 +22,7 @@ import { changeTask } from '../decide.ts'
 import { readTask } from '../read-task.ts'
 
 export const DELIVERY_RETRY_MS = 700
+const SLOWEST_RETRY_MS = 5000
 
 const inTurn = serialByKey()
 
@@ -56,13 +57,11 @@ async function leaveNotes(app: App, link: SessionLink, task: Task): Promise<void
   }
 }
 
-async function send(app: App, link: SessionLink, own: OutgoingMessage): Promise<SendOutcome> {
+async function send(app: App, link: SessionLink, notes: Message[], own: OutgoingMessage): Promise<SendOutcome> {
   const task = link.task()
-  const adapter = adapterOf(task.agent)
-  // An agent with no other channel reads its notes at the head of its next message.
-  const notes = adapter.leaveNote || adapter.onHook ? [] : await takeNotes(app, task)
   try {
-    return await adapter.send(link, { ...own, text: [...notes, own].map((part) => part.text).join('\n') })
+    const words = [...notes.map(outgoing), own].map((part) => part.text).join('\n')
+    return await adapterOf(task.agent).send(link, { ...own, text: words })
   } catch (error) {
     app.log.warn({ err: error, task: task.id }, 'sending a message failed')
     return {
@@ -72,8 +71,25 @@ async function send(app: App, link: SessionLink, own: OutgoingMessage): Promise<
   }
 }
 
-/** Sends the next message if it is safe to. Returns whether one is still waiting for its chance. */
-export function deliverNext(app: App, link: SessionLink, atPause: boolean): Promise<boolean> {
+/** Null if the message may no longer go. What rides with it shares its fate. */
+function beginSendWithRiders(change: TaskChange, message: Message): { notes: Message[]; amendments: Message[] } | null {
+  if (!beginSend(change, message.id)) return null
+  const { leaveNote, onHook } = adapterOf(change.unit.agent)
+  const begun = (riders: Message[]): Message[] => riders.filter(({ id }) => beginSend(change, id))
+  return {
+    // An agent with no other channel reads its notes at the head of its next message.
+    notes: begun(leaveNote || onHook ? [] : notesToLeave(change.unit)),
+    amendments: begun(message.purpose === 'prompt' ? unsentAmendments(change.unit) : []),
+  }
+}
+
+/** A draft may be left for a weekend. Any change to the task brings a try at once. */
+function retryInMs({ statusAt }: Message, now: number): number {
+  return Math.min(DELIVERY_RETRY_MS + (now - statusAt) / 20, SLOWEST_RETRY_MS)
+}
+
+/** Sends the next message if it is safe to. Returns when to try again, if one still waits for its chance. */
+export function deliverNext(app: App, link: SessionLink, atPause: boolean): Promise<number | null> {
   const { id, agent } = link.task()
   return inTurn(id, async () => {
     // Sends take turns, so one found begun here was cut by a crash.
@@ -83,23 +99,19 @@ export function deliverNext(app: App, link: SessionLink, atPause: boolean): Prom
     const task = await readTask(app, id)
     await leaveNotes(app, link, task)
     const message = nextToSend(task, app.policy)
-    if (!message) return false
+    if (!message) return null
 
     const hindrance = await adapterOf(agent).hindrance(link, outgoing(message), atPause)
     if (hindrance) {
       if (message.why?.code !== hindrance.code)
         await changeTask(app, id, (change) => holdBack(change, message.id, hindrance))
-      return true
+      return retryInMs(message, app.clock.now())
     }
-    const amendments = await changeTask(app, id, (change) => {
-      if (!beginSend(change, message.id)) return null
-      const unsent = message.purpose === 'prompt' ? unsentAmendments(change.unit) : []
-      return unsent.filter((amendment) => beginSend(change, amendment.id))
-    })
-    if (!amendments) return true
-    const outcome = await send(app, link, outgoingWith(message, amendments))
+    const along = await changeTask(app, id, (change) => beginSendWithRiders(change, message))
+    if (!along) return DELIVERY_RETRY_MS
+    const outcome = await send(app, link, along.notes, outgoingWith(message, along.amendments))
     await changeTask(app, id, (change) => {
-      for (const sent of [message, ...amendments]) {
+      for (const sent of [...along.notes, message, ...along.amendments]) {
         if (outcome.result === 'sent') completeSend(change, sent.id)
         else if (outcome.result === 'held') holdBack(change, sent.id, outcome.why)
         else failSend(change, sent.id, outcome.why)
@@ -107,6 +119,6 @@ export function deliverNext(app: App, link: SessionLink, atPause: boolean): Prom
     })
     // That change asks for another try at once, which would find the same obstacle.
     if (outcome.result === 'held' && !atPause) await setTimeout(DELIVERY_RETRY_MS)
-    return false
+    return null
   })
 }

@@ -23,8 +23,8 @@ async function look(app: App, id: string): Promise<void> {
 }
 
 async function deliver(app: App, id: string): Promise<EffectOutcome> {
-  const isWaiting = await deliverNext(app, sessionLink(app, await readTask(app, id)), false)
-  return isWaiting ? { againInMs: DELIVERY_RETRY_MS } : undefined
+  const againInMs = await deliverNext(app, sessionLink(app, await readTask(app, id)), false)
+  return againInMs === null ? undefined : { againInMs }
 }
 
 async function answerDialog(app: App, id: string): Promise<EffectOutcome> {

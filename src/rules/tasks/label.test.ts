@@ -14,6 +14,7 @@ import { outputWritten } from './agent-facts.ts'
 import { abandonTask } from './ending.ts'
 import { startTask } from './launch.ts'
 import { reportSteps } from './reports.ts'
+import { sessionAbsent } from './session.ts'
 
 test('a task is queued, then working from the moment that its worktree is being made', () => {
   const world = queuedTask()
@@ -146,4 +147,10 @@ test('a silent command is not said to wait for a message, and its exit does not 
   world.exit(0)
   world.judge(evidence({ dirty: ['a.txt'] }))
   expect([world.label(), world.why()]).toEqual(['session_closed', 'The agent exited, and its finish was refused'])
+})
+
+test('a session that has gone missing keeps its label for a while, and says that it is missing', () => {
+  const world = runningTask()
+  world.server(sessionAbsent)
+  expect([world.label(), world.why()]).toEqual(['working', 'Its session is missing'])
 })

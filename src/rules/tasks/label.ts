@@ -45,7 +45,9 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   if (session.closing) return [task.finish ? 'idle' : 'session_closed', session.closing.why]
   if (session.phase === 'preparing') return ['working', text('why_preparing')]
   if (session.phase === 'starting') return ['working', text('why_starting')]
-  if (now < (worksUntil(task, policy) ?? Infinity)) return ['working', whatItDoes(task)]
+  const isWorking = now < (worksUntil(task, policy) ?? Infinity)
+  if (session.absentSince !== null) return [isWorking ? 'working' : 'idle', text('why_absent')]
+  if (isWorking) return ['working', whatItDoes(task)]
   if (task.revisit) return ['idle', text('why_revisited')]
   const draft = task.finish && task.prs.find(({ state }) => state === 'draft')?.hosted
   if (draft) return ['idle', text('why_draft', { number: String(draft.number) })]

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { PERSON, POLICY, queuedTask, START } from '../../../test/support/task-world.ts'
+import { PERSON, POLICY, queuedTask, runningTask, START } from '../../../test/support/task-world.ts'
 import { isOpen } from '../asks/ask.ts'
 import { reopenAsk } from '../asks/lifecycle.ts'
 import { beginChange } from '../change.ts'
@@ -48,4 +48,12 @@ test('closed and reopened, it still resumes them', () => {
   close()
   reopenAsk(change, 'workspace-a1', 2)
   expect(resume()).toEqual(['a', 'b'])
+})
+
+test('the ask says how each session was lost', () => {
+  const crashed = runningTask()
+  crashed.exit(3)
+  const change = beginChange(emptyWorkspace(), { now: START, actor: PERSON, policy: POLICY })
+  lossChanged(change, crashed.task, true)
+  expect(change.unit.asks.map(({ text }) => inWords(text))).toEqual(['- Greet: The agent exited with status 3'])
 })

@@ -3,13 +3,13 @@ import type { ClosingRule } from '../asks/ask.ts'
 import { askAsSeen, causeGone, endByClick, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import type { Change, Unit } from '../change.ts'
 import type { Task } from '../tasks/task.ts'
-import { text, verbatim } from '../text/text.ts'
+import { type Text, text } from '../text/text.ts'
 
 export const WORKSPACE_ID = 'workspace'
 
 export interface Workspace extends Unit {
   /** The sessions that the one Resume ask stands for. */
-  lost: { id: string; title: string }[]
+  lost: { id: string; line: Text }[]
   /** Each reopening marks a rule that misfired. */
   reopenings: Partial<Record<ClosingRule, number>>
 }
@@ -23,13 +23,15 @@ export function isLost({ session }: Task): boolean {
 }
 
 /** To be applied when a task's session has just been lost, or has just stopped being so. */
-export function lossChanged(change: Change<Workspace>, { id, title }: Task, lost: boolean): void {
+export function lossChanged(change: Change<Workspace>, { id, title, session }: Task, lost: boolean): void {
   const workspace = change.unit
   const isAsking = openAsks(change, 'sessions_lost').length > 0
   const others = workspace.lost.filter((task) => task.id !== id)
   if (!lost && others.length === workspace.lost.length) return
   // Those of an ask that a person closed are kept in case it is reopened, and left out of the next.
-  workspace.lost = lost ? [...(isAsking ? others : []), { id, title }] : others
+  workspace.lost = lost
+    ? [...(isAsking ? others : []), { id, line: text('lost_session', { title, why: session.closing?.why ?? '' }) }]
+    : others
   if (!lost && !isAsking) return
   if (workspace.lost.length === 0) {
     causeGone(change, 'sessions_lost', text('ended_none_lost'))
@@ -40,7 +42,7 @@ export function lossChanged(change: Change<Workspace>, { id, title }: Task, lost
     ref: 'sessions_lost',
     cause: { type: 'sessions_lost' },
     title: text('ask_sessions_lost', { count: workspace.lost.length }),
-    text: text('list', { items: workspace.lost.map((task) => verbatim(task.title)) }),
+    text: text('list', { items: workspace.lost.map(({ line }) => line) }),
   })
 }
 

@@ -25,6 +25,7 @@ export const asks = {
   ask_sessions_lost: '{{count}} sessions were lost',
   ask_sessions_lost_one: '1 session was lost',
   ask_unknown_dialog: 'The agent is waiting on a dialog in its terminal.',
+  lost_session: '{{title}}: {{why}}',
   launch_agent_exited: '{{agent}} exited before it was ready.',
   launch_setup_failed: 'The setup command failed: {{command}}',
   launch_setup_timed_out: 'The setup command timed out: {{command}}',

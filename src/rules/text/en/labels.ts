@@ -3,6 +3,7 @@ export const labels = {
   why_waits_slot: 'Waits for a free slot',
   why_waits_dependency: 'Waits for “{{title}}”',
   why_preparing: 'Preparing its worktree',
+  why_absent: 'Its session is missing',
   why_starting: 'Starting the agent',
   why_turn_open: 'The agent is at work',
   why_dialog_open: 'A dialog waits in its terminal',
