@@ -41,18 +41,21 @@ async function fetchIfMerged(app: App, { workplace: { root } }: Task, { state, b
   if (state === 'merged' && root) await refreshBase(app, root, base)
 }
 
-async function applyReading(
+/** They are all of one task, which is written once. */
+async function applyReadings(
   app: App,
-  { task, pr, key }: Watched,
-  reading: HostedPrReading | null,
+  read: (Watched & { reading: HostedPrReading | null })[],
   askedAt: number,
 ): Promise<void> {
-  if (reading && pr.repo === task.repo) await fetchIfMerged(app, task, reading)
+  const task = read[0]?.task
+  if (!task) return
+  for (const { pr, reading } of read) if (reading && pr.repo === task.repo) await fetchIfMerged(app, task, reading)
   await changeTask(app, task.id, (change) => {
-    const current = change.unit.prs.find(({ id }) => id === pr.id)
-    if (!current) return
-    if (!reading) return forgeUnreachable(change, text('pr_not_readable', { url: key.url }))
-    hostedPrRead(change, reading, askedAt)
+    for (const { pr, key, reading } of read) {
+      if (reading) hostedPrRead(change, reading, askedAt)
+      else if (change.unit.prs.some(({ id }) => id === pr.id))
+        forgeUnreachable(change, text('pr_not_readable', { url: key.url }))
+    }
     forgeReached(change, askedAt)
   })
 }
@@ -63,12 +66,12 @@ async function readHost(app: App, watched: Watched[], askedAt: number): Promise<
     const batch = watched.slice(start, start + app.hosted.batchSize)
     try {
       const readings = await app.hosted.read(batch.map(({ key: { repo, number } }) => ({ repo, number })))
-      await Promise.all(batch.map((one, index) => applyReading(app, one, readings[index] ?? null, askedAt)))
+      const read = batch.map((one, index) => ({ ...one, reading: readings[index] ?? null }))
+      await Promise.all(groupBy(read, ({ task }) => task.id).map((ofTask) => applyReadings(app, ofTask, askedAt)))
     } catch (error) {
       const why = forgeComplaint(error)
-      await Promise.all(
-        watched.slice(start).map(({ task }) => changeTask(app, task.id, (change) => forgeUnreachable(change, why))),
-      )
+      const unread = new Set(watched.slice(start).map(({ task }) => task.id))
+      await Promise.all([...unread].map((id) => changeTask(app, id, (change) => forgeUnreachable(change, why))))
       return why
     }
   }
