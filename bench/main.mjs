@@ -6,10 +6,11 @@ import { tidyUp } from './lib/scratch.mjs'
 import { idle } from './measures/idle.mjs'
 import { hook, latency } from './measures/load.mjs'
 import { page } from './measures/page.mjs'
+import { prs } from './measures/prs.mjs'
 import { reading } from './measures/reading.mjs'
 import { start } from './measures/start.mjs'
 
-const MEASURES = { page, reading, latency, hook, idle, start }
+const MEASURES = { page, reading, latency, hook, idle, start, prs }
 
 function rowOf({ measure, value, baseline = '', target = '', isMet }) {
   const verdict = isMet === undefined ? '' : isMet ? 'met' : '**missed**'

@@ -33,10 +33,27 @@ export interface SessionLink {
   nextChange(signal: AbortSignal): Promise<void>
   /** The agent is held between two steps, so no dialog can open: sends the next waiting message, if any. */
   deliverAtPause(): Promise<void>
+  /** To be asked before each tool call. Returns null if it may run. */
+  gate(call: ToolCall): Promise<Denial | null>
   /** Hands over the messages that start no turn. The caller must put them before the agent. */
   takeNotes(): Promise<OutgoingMessage[]>
   /** Logs a failure of work that nobody waits for. */
   warn(error: unknown): void
+}
+
+export interface ToolCall {
+  ref: string
+  /** Its command line, if it runs a shell. */
+  command: string | null
+  bySubagent: boolean
+  /** How much a denial can carry whole. A longer amendment has to go as a message, at the pause after this call. */
+  roomCharacters?: number
+}
+
+export interface Denial {
+  reason: string
+  /** Given once, with their markers. The model has to get them whole, where the transcript shows it. */
+  amendments: string[]
 }
 
 export interface OutgoingMessage {
@@ -52,6 +69,8 @@ export interface LaunchPlan {
   env: Record<string, string>
   /** The prompt goes with the launch. Otherwise it is delivered like any message, once the agent is ready. */
   carriesPrompt: boolean
+  /** The ids of the unheard messages that go with the launch too. */
+  carriedIds?: string[]
   /** Gets the terminal's output, for an agent whose only activity that is. */
   outputFile?: string
 }
@@ -95,7 +114,7 @@ export interface AgentAdapter {
    * Must continue the task's conversation if it has one, at the task's autonomy, and must not edit the person's
    * own settings. It is called again after a crash. `prompt` is null once the agent has had it.
    */
-  launch(session: SessionLink, prompt: OutgoingMessage | null): Promise<LaunchPlan>
+  launch(session: SessionLink, prompt: OutgoingMessage | null, unheard: OutgoingMessage[]): Promise<LaunchPlan>
   /** Names the start-up dialog on this screen. An adapter without it is ready as soon as its process exists. */
   startupDialog?(screen: string): string | null
   /** Called while a launched session has a process, after a restart of the server too. Returns how to let go. */

@@ -1,7 +1,11 @@
 import { writeFile } from 'node:fs/promises'
 import { setTimeout } from 'node:timers/promises'
+import { amendmentWords, standingAmendments } from '../../rules/amendments/amendments.ts'
+import { startingPoint } from '../../rules/amendments/checkpoints.ts'
+import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
-import type { AgentAdapter, SessionLink } from '../adapter.ts'
+import { inWords } from '../../rules/text/words.ts'
+import type { AgentAdapter, OutgoingMessage, SessionLink } from '../adapter.ts'
 import { pasteAndEnter } from '../paste.ts'
 import { outputFile, takesBracketedPaste, trimOutput } from './output.ts'
 import { readPromptLine } from './prompt-line.ts'
@@ -49,7 +53,28 @@ async function hindrance({ terminal }: SessionLink): Promise<Text | null> {
   if (pane.inCopyMode) return text('waits_copy_mode')
   const line = (await terminal.screen()).split('\n')[pane.cursorY] ?? ''
   const shown = readPromptLine(line, pane.cursorX)
-  return shown === 'free' ? null : text(shown === 'draft' ? 'waits_draft' : 'waits_dialog')
+  return shown === 'free' ? null : text(shown === 'draft' ? 'waits_line_in_use' : 'waits_dialog')
+}
+
+/** The program starts afresh each time, so it gets every amendment that stands, and where it last stopped. */
+function instructions(task: Task): string {
+  const unapplied = standingAmendments(task)
+    .filter(({ status }) => status !== 'applied')
+    .map(amendmentWords)
+  return [task.prompt, ...[...startingPoint(task), ...unapplied].map(inWords)].join('\n\n')
+}
+
+/** Adds messages, in order, for as long as they fit. The others are pasted. */
+function withMessages(start: string, messages: OutgoingMessage[]): { words: string; carriedIds: string[] } {
+  let words = start
+  const carriedIds: string[] = []
+  for (const message of messages) {
+    const longer = `${words}\n\n${message.text}`
+    if (Buffer.byteLength(longer) > MAX_PROMPT_BYTES) break
+    words = longer
+    carriedIds.push(message.id)
+  }
+  return { words, carriedIds }
 }
 
 /** Any program: it gets its prompt in a variable, reports with `vigie report`, and is read by its output alone. */
@@ -60,15 +85,17 @@ export const commandAdapter: AgentAdapter = {
     autonomy: false,
     model: false,
     dialogs: false,
+    gate: false,
     subagents: false,
     resume: false,
   },
   maxPromptBytes: MAX_PROMPT_BYTES,
 
-  async launch(session, prompt) {
+  async launch(session, prompt, unheard) {
     await writeFile(outputFile(session), '', { mode: 0o600 })
-    const env = { VIGIE_PROMPT: session.task().prompt, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
-    return { command: session.program.command, env, carriesPrompt: true, outputFile: outputFile(session) }
+    const { words, carriedIds } = withMessages(instructions(session.task()), unheard)
+    const env = { VIGIE_PROMPT: words, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
+    return { command: session.program.command, env, carriesPrompt: true, carriedIds, outputFile: outputFile(session) }
   },
 
   async probe(session) {

@@ -2,10 +2,12 @@ import { mkdir, rm } from 'node:fs/promises'
 import { delimiter } from 'node:path'
 import { serialByKey } from '../../host/serial.ts'
 import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
+import { carryWithLaunch, unheardAtExit } from '../../rules/messages/delivery.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { applyFact } from '../../rules/tasks/agent-facts.ts'
 import { worktreeKept, worktreeRemoved } from '../../rules/tasks/clean-up.ts'
 import {
+  guardConfigured,
   isLaunching,
   launchFailed,
   processStarting,
@@ -25,8 +27,8 @@ import { readTask } from '../read-task.ts'
 import { lastLines, notePane } from '../sensors/sessions.ts'
 import { catchUp } from '../sensors/transcripts.ts'
 import { sessionLink } from '../session-link.ts'
-import { outgoing } from './deliver.ts'
-import { prepareWorkplace, SetupFailure } from './workplace.ts'
+import { outgoingWith } from './deliver.ts'
+import { guardSettings, prepareWorkplace, SetupFailure } from './workplace.ts'
 
 const STARTUP_LOOK_MS = 500
 const STALLED_LOOK_MS = 2000
@@ -39,9 +41,13 @@ async function startProcess(app: App, task: Task, run: number): Promise<void> {
   const link = sessionLink(app, task)
   const prompt = task.messages.find(({ purpose, status }) => purpose === 'prompt' && status === 'waiting')
   await mkdir(link.folder, { recursive: true, mode: 0o700 })
-  const plan = await adapter.launch(link, prompt ? outgoing(prompt) : null)
+  const amendments = task.messages.filter(({ purpose, status }) => purpose === 'amendment' && status === 'waiting')
+  const unheard = unheardAtExit(task).map((message) => outgoingWith(message, []))
+  const plan = await adapter.launch(link, prompt ? outgoingWith(prompt, amendments) : null, unheard)
   const isWanted = await changeTask(app, task.id, (change) => {
     if (!processStarting(change, run, plan.carriesPrompt && prompt ? prompt.id : null)) return false
+    if (plan.carriesPrompt) for (const { id } of amendments) carryWithLaunch(change, id)
+    for (const id of plan.carriedIds ?? []) carryWithLaunch(change, id)
     if (plan.outputFile) applyFact(change, { type: 'side_file', file: { path: plan.outputFile, role: 'terminal' } })
     return true
   })
@@ -70,8 +76,12 @@ export function launch(app: App, id: string): Promise<void> {
       if (phase === 'preparing') {
         await app.tmux.stop(sessionName(id))
         await catchUp(app, id)
-        const found = await prepareWorkplace(app, task.workplace)
-        await changeTask(app, id, (change) => workplaceReady(change, found))
+        const guard = await guardSettings(app, task.workplace)
+        const found = await prepareWorkplace(app, task)
+        await changeTask(app, id, (change) => {
+          workplaceReady(change, found)
+          guardConfigured(change, guard)
+        })
       }
       if (!(await app.tmux.pane(sessionName(id)))) await startProcess(app, await readTask(app, id), run)
     } catch (error) {

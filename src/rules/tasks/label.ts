@@ -1,6 +1,8 @@
 import { byUrgency, isOpen } from '../asks/ask.ts'
 import type { Policy } from '../policy.ts'
+import { isUnmerged } from '../prs/pr.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
+import { hasOpenSubtask } from './subtasks.ts'
 import { activeAt, isBlocking, type Label, type Task } from './task.ts'
 
 /** When a working task turns idle if nothing more happens; null while only a fact can end the work. */
@@ -31,12 +33,25 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   if (task.ending) return [task.ending.kind, task.ending.why]
   if (need) return ['needs_you', need.title]
   if (session.phase === 'queued') return ['queued', whyQueued(task)]
+  if (task.forgeProblem && (task.certifying || task.publishing)) return ['working', text('why_waits_forge')]
   if (task.certifying) return ['working', text('why_certifying')]
   if (task.prs.some(({ merging }) => merging)) return ['working', text('why_merging')]
+  if (task.publishing) return ['working', text('why_publishing')]
+  const enqueued = task.prs.find((pr) => isUnmerged(pr) && pr.hosted?.enqueued)?.hosted
+  if (enqueued) return ['working', text('why_enqueued', { number: String(enqueued.number) })]
+  if (task.parent && task.finish && !task.turn.open) return ['idle', text('why_subtask_finished')]
+  if (session.closing && !task.finish && task.certificate?.verified === false)
+    return ['session_closed', text('why_closed_refused', { why: session.closing.why })]
   if (session.closing) return [task.finish ? 'idle' : 'session_closed', session.closing.why]
   if (session.phase === 'preparing') return ['working', text('why_preparing')]
   if (session.phase === 'starting') return ['working', text('why_starting')]
-  if (now < (worksUntil(task, policy) ?? Infinity)) return ['working', whatItDoes(task)]
+  const isWorking = now < (worksUntil(task, policy) ?? Infinity)
+  if (session.absentSince !== null) return [isWorking ? 'working' : 'idle', text('why_absent')]
+  if (isWorking) return ['working', whatItDoes(task)]
   if (task.revisit) return ['idle', text('why_revisited')]
-  return ['idle', text(task.finish ? 'why_finished_idle' : 'why_idle')]
+  const draft = task.finish && task.prs.find(({ state }) => state === 'draft')?.hosted
+  if (draft) return ['idle', text('why_draft', { number: String(draft.number) })]
+  if (hasOpenSubtask(task)) return ['idle', text('why_waits_subtasks')]
+  if (task.finish) return ['idle', text('why_finished_idle')]
+  return ['idle', text(task.traits.transcript ? 'why_idle' : 'why_silent')]
 }

@@ -1,6 +1,7 @@
 import { isOpen } from '../asks/ask.ts'
 import { causeGone, openTwin, putBack, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
+import type { Guard } from '../guard/acts.ts'
 import { carryWithLaunch, launchTookMessages } from '../messages/delivery.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
@@ -15,7 +16,8 @@ function enter(change: TaskChange, phase: Session['phase']): void {
 function prepare(change: TaskChange): void {
   const task = change.unit
   const fresh = { pid: null, absentSince: null, lookAt: null, stopping: false, stalled: false, closing: null }
-  task.session = { ...fresh, phase: 'preparing', since: change.now, run: task.session.run + 1 }
+  const followsOwnExit = task.session.closing?.why.code === 'closed_exited'
+  task.session = { ...fresh, followsOwnExit, phase: 'preparing', since: change.now, run: task.session.run + 1 }
   Object.assign(task, { cleanedUp: false, budgetAskedFor: null })
   task.mode.approvedInTerminal = false
   causeGone(change, 'launch', text('ended_launched_again'))
@@ -71,6 +73,11 @@ export function resumeTask(change: TaskChange): void {
 
 export function isLaunching({ session }: Task, run: number): boolean {
   return session.run === run && (session.phase === 'preparing' || session.phase === 'starting')
+}
+
+export function guardConfigured({ unit, now }: TaskChange, settings: Pick<Guard, 'mode' | 'own'>): void {
+  Object.assign(unit.guard, settings)
+  unit.guard.since ??= now
 }
 
 export function workplaceReady(change: TaskChange, found: Partial<Workplace>): void {

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useState } from 'react'
 import { useRoute } from 'wouter'
 import type { TaskView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
@@ -20,12 +20,14 @@ const GROUPS: Record<Shelf, { title: string | null; labels: TaskView['label'][] 
 
 function ResumeAll({ count }: { count: number }): ReactNode {
   const { run, isBusy, error } = useAction(null)
+  const [resumed, setResumed] = useState<number | null>(null)
   return (
     <div className="card-extra">
       {t.tasks.closedSessions(count)}
-      <Button isOff={isBusy} onClick={() => run(() => call('POST /api/resume'))}>
+      <Button isOff={isBusy} onClick={() => run(async () => setResumed((await call('POST /api/resume')).items.length))}>
         {t.tasks.resumeAll}
       </Button>
+      {resumed !== null && <p role="status">{t.tasks.resumed(resumed)}</p>}
       <Problem error={error} />
     </div>
   )
@@ -33,8 +35,9 @@ function ResumeAll({ count }: { count: number }): ReactNode {
 
 export function TaskGroups({ shelf, search, repo }: { shelf: Shelf; search: string; repo: string }): ReactNode {
   const query = useTasks(shelf, search, repo)
-  const [, current] = useRoute('/tasks/:id')
+  const [, current] = useRoute('/tasks/:id/*?')
   const tasks = query.data ?? []
+  const titles = new Map(tasks.map(({ id, title }) => [id, title]))
   const isFiltered = Boolean(search || repo)
   const closedCount = tasks.filter(({ label, adopted }) => label === 'session_closed' && !adopted).length
   const none = shelf === 'active' ? t.tasks.noneActive : t.tasks.noneFinished
@@ -55,7 +58,12 @@ export function TaskGroups({ shelf, search, repo }: { shelf: Shelf; search: stri
             )}
             <ul aria-label={title ?? undefined}>
               {members.map((task) => (
-                <TaskCard key={task.id} task={task} isCurrent={task.id === current?.id} />
+                <TaskCard
+                  key={task.id}
+                  task={task}
+                  parentTitle={titles.get(task.parent ?? '')}
+                  isCurrent={task.id === current?.id}
+                />
               ))}
             </ul>
           </div>

@@ -1,0 +1,107 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout } from 'node:timers/promises'
+import { pathToFileURL } from 'node:url'
+import { root } from '../../scripts/lib/project.mjs'
+import { cpuMs, rounded } from '../lib/figures.mjs'
+import { atEnd, scratchFolder } from '../lib/scratch.mjs'
+import { call as callOnce, createWorkspace, startVigie } from '../lib/servers.mjs'
+
+const REPO = 'acme/app'
+const [TASKS, PRS] = [20, 1000]
+/** The default of `timings.prsEvery`. */
+const ROUND_MS = 60_000
+const ROUNDS = 2
+/** A call after this much silence begins a round. */
+const SILENCE_MS = 10_000
+const MOST_CALLS = 25
+
+/** The double's git calls block this process, so a kept connection can be closed under a request. */
+function call(...request) {
+  return callOnce(...request).catch((error) => (error.code === 'ECONNRESET' ? call(...request) : Promise.reject(error)))
+}
+
+async function until(what, look) {
+  for (const giveUpAt = Date.now() + 5 * ROUND_MS; Date.now() < giveUpAt; await setTimeout(1000)) {
+    const found = await look()
+    if (found) return found
+  }
+  throw new Error(`Gave up waiting for ${what}.`)
+}
+
+/** The tests' GitHub, on loopback. */
+async function startDouble() {
+  const { build } = await import('esbuild')
+  const folder = scratchFolder()
+  const outfile = join(folder, 'double.mjs')
+  symlinkSync(join(root, 'node_modules'), join(folder, 'node_modules'))
+  const entryPoints = [join(root, 'test/support/github/index.ts')]
+  await build({ entryPoints, outfile, bundle: true, packages: 'external', platform: 'node', format: 'esm' })
+  const github = await (await import(pathToFileURL(outfile).href)).startGitHub(folder)
+  atEnd(github.close)
+  return github
+}
+
+/** Its agent is a stand-in that hands its token over, with which the PRs are named in milestones. */
+async function launchWithPrs(vigie, folder, prs) {
+  const { id } = await call(vigie, '/api/tasks', { repo: 'repo', agent: 'waiter', prompt: 'Follow PRs' })
+  const file = join(folder, `token-${id}`)
+  const token = await until('an agent', () => existsSync(file) && readFileSync(file, 'utf8').trim())
+  const agent = { url: vigie.url, token }
+  await Promise.all(prs.map(({ url }) => call(agent, '/api/report/milestone', { text: 'Opened', pr: url })))
+  await until('the PRs to be linked', async () => (await call(vigie, `/api/tasks/${id}`)).prs.length === prs.length)
+  return id
+}
+
+async function followPrs(github) {
+  const { folder, home, env } = createWorkspace((folder) => ({
+    github: github.settings,
+    maxRunning: TASKS,
+    agents: { waiter: { command: ['sh', '-c', `echo "$VIGIE_TOKEN" > ${folder}/token-$VIGIE_TASK; exec cat`] } },
+  }))
+  const repo = join(folder, 'repo')
+  const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid']
+  execFileSync('git', ['init', '--quiet', '--initial-branch=main', repo], { env })
+  execFileSync('git', [...identity, 'commit', '--quiet', '--allow-empty', '--message', 'Start'], { env, cwd: repo })
+  github.host(repo, REPO)
+  const seeded = github.seedPrs(REPO, PRS)
+  const vigie = await startVigie({ home, env: { ...env, ...github.env, GIT_ALLOW_PROTOCOL: 'file' } })
+  await call(vigie, '/api/repos', { path: repo })
+  const shares = Array.from({ length: TASKS }, (_, task) => seeded.filter((_, index) => index % TASKS === task))
+  return { vigie, ids: await Promise.all(shares.map((share) => launchWithPrs(vigie, folder, share))) }
+}
+
+export async function prs() {
+  const github = await startDouble()
+  const { vigie, ids } = await followPrs(github)
+  const prsOf = async (id) => (await call(vigie, `/api/tasks/${id}`)).prs
+  const { calls } = github
+  const afterSetUp = calls.length
+  const beginsRound = ({ at }, index) => index >= afterSetUp && at - calls[index - 1].at > SILENCE_MS
+  const first = await until('a round', () => calls.find(beginsRound))
+  const cpuBefore = cpuMs(vigie.child.pid)
+  // Each edge of the window lies in the silence before a round.
+  const endAt = first.at + ROUNDS * ROUND_MS - SILENCE_MS / 2
+
+  await setTimeout(first.at + ROUND_MS - SILENCE_MS / 2 - Date.now())
+  github.setDraft(REPO, PRS)
+  const changedAt = Date.now()
+  await setTimeout(endAt - Date.now())
+  const cpuEachRoundMs = (cpuMs(vigie.child.pid) - cpuBefore) / ROUNDS
+  const perMinute = calls.filter(({ at }) => at >= first.at && at < endAt).length / ROUNDS
+
+  const all = (await Promise.all(ids.map(prsOf))).flat()
+  const fresh = all.filter(({ checkedAt, stale }) => !stale && Date.parse(checkedAt) >= changedAt).length
+  const drafts = all.filter(({ state }) => state === 'draft').map(({ number }) => number)
+  if (drafts.join() !== String(PRS)) throw new Error('The change to one PR was not seen within a round.')
+  return [
+    {
+      measure: '1,000 open PRs kept fresh',
+      value: `${rounded(perMinute)} calls a minute, ${rounded(fresh)} fresh, ${rounded(cpuEachRoundMs)} ms of CPU a round`,
+      baseline: `${rounded(PRS)} calls, at one a PR`,
+      target: `≤ ${MOST_CALLS} calls`,
+      isMet: perMinute <= MOST_CALLS && fresh === PRS,
+    },
+  ]
+}
