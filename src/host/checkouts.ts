@@ -38,7 +38,7 @@ export async function withWorktreeList<Result>(root: string, work: () => Promise
 }
 
 /** Read from git's own records, since `git worktree list` fails on one that a crash left half written. */
-export async function linkedCheckouts(root: string): Promise<Checkout[]> {
+async function linkedCheckouts(root: string): Promise<Checkout[]> {
   const parent = join(await commonGitDir(root), 'worktrees')
   const checkouts: Checkout[] = []
   for (const name of (await unlessMissing(readdir(parent))) ?? []) {

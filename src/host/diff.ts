@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { askGit, git } from './git.ts'
 import { branchTips, isAncestor } from './refs.ts'
 
-export interface DiffFile {
+interface DiffFile {
   path: string
   oldPath: string | null
   status: 'added' | 'deleted' | 'modified' | 'renamed'

@@ -103,7 +103,9 @@ async function saveMessages(writing: Writing, before: Task | null, after: Task):
   }
 }
 
-function indexedColumns(task: Task): Pick<Tables['tasks'], 'label' | 'phase' | 'conversation' | 'followed' | 'holds_slot'> {
+function indexedColumns(
+  task: Task,
+): Pick<Tables['tasks'], 'label' | 'phase' | 'conversation' | 'followed' | 'holds_slot'> {
   return {
     label: task.status.label,
     phase: task.readOnly ? 'adopted' : task.session.phase,

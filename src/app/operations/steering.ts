@@ -43,7 +43,7 @@ function taskAct<Input extends z.ZodObject & z.ZodType<{ id: string }>>(
 }
 
 /** Sessions are looked at first: after a reboot none has been missing for long enough to count as closed. */
-export async function resumeInterrupted(app: App, actor: Actor): Promise<string[]> {
+async function resumeInterrupted(app: App, actor: Actor): Promise<string[]> {
   await lookAtPanes(app)
   return decide(app, async (transaction) => {
     const resumed: string[] = []

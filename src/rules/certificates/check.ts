@@ -12,7 +12,7 @@ export interface BranchEvidence {
   onBranch: boolean
 }
 
-export type VerifyEvidence =
+type VerifyEvidence =
   | { state: 'not_set' }
   | { state: 'not_run'; command: string }
   | { state: 'passed' | 'failed' | 'timed_out'; command: string; commit: string; output: string }

@@ -2,7 +2,7 @@ import { matches, type Pattern } from './patterns.ts'
 import { tokensOf } from './tokens.ts'
 import { words } from './words.ts'
 
-export const YES = words((language) => language.yes)
+const YES = words((language) => language.yes)
 export const NO = words((language) => language.no)
 export const RECOMMENDED = words((language) => language.recommended)
 
