@@ -9,9 +9,10 @@ import type { Settings } from '../settings/workspace-settings.ts'
 import type { JobQueue } from '../store/job-queue.ts'
 import type { Store } from '../store/store.ts'
 import type { Clock } from './clock.ts'
+import type { Turn } from './manager/tool.ts'
 
 export interface AppEvents {
-  /** Something was committed. A null task is the workspace itself. */
+  /** Something was committed. A null task stands for any other unit. */
   changed: [{ taskId: string | null; revision: number }]
   /** The task as just committed, or null once it has been merged into another. */
   task: [id: string, task: Task | null]
@@ -40,6 +41,8 @@ export interface App {
   events: EventEmitter<AppEvents>
   /** The tasks that this host watches, as last committed. */
   followed: Map<string, Task>
+  /** The manager's turns that are under way, by id. */
+  turns: Map<string, Turn>
   /** Aborts when the server is stopping. */
   closing: AbortSignal
 }

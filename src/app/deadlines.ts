@@ -1,11 +1,13 @@
+import { dueUnits } from '../store/other-units.ts'
 import { dueTaskIds, nextDeadlineAt } from '../store/task-queries.ts'
 import { type App, inBackground } from './app.ts'
-import { changeTask } from './decide.ts'
+import { changeTask, changeUnit } from './decide.ts'
+import { unitKindNamed } from './units/kinds.ts'
 
 const DUE_AT_ONCE = 200
 const AFTER_FAILURE_MS = 5000
 
-/** One timer for the whole workspace, set to the earliest deadline of any task. */
+/** One timer for the whole workspace, set to the earliest deadline of any unit. */
 export function keepDeadlines(app: App): void {
   let armed: { at: number; cancel: () => void } | null = null
 
@@ -20,6 +22,8 @@ export function keepDeadlines(app: App): void {
     try {
       const due = await dueTaskIds(app.store.db, app.clock.now(), DUE_AT_ONCE)
       await Promise.all(due.map((id) => changeTask(app, id, () => undefined)))
+      const others = await dueUnits(app.store.db, app.clock.now(), DUE_AT_ONCE)
+      await Promise.all(others.map(({ id, kind }) => changeUnit(app, unitKindNamed(kind), id, () => undefined)))
       const next = await nextDeadlineAt(app.store.db)
       if (next !== null) arm(next)
     } catch (error) {

@@ -1,4 +1,5 @@
 import { type Actor, SERVER } from '../rules/actor.ts'
+import type { Change, Unit } from '../rules/change.ts'
 import { absorbTask } from '../rules/tasks/adoption.ts'
 import { awaitedIds, dependencyChanged } from '../rules/tasks/dependencies.ts'
 import { startTask, waitsOnlyForSlot } from '../rules/tasks/launch.ts'
@@ -9,6 +10,9 @@ import { countWorking, queuedTasks, taskIdsOfConversation } from '../store/task-
 import { retireAbsorbed } from '../store/units.ts'
 import type { App } from './app.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
+import { applyToUnit, readUnit } from './units/changes.ts'
+import type { UnitKind } from './units/kind.ts'
+import { watchers } from './watchers.ts'
 
 async function tellDependents(transaction: Transaction, ended: Task): Promise<void> {
   for (const queued of await queuedTasks(transaction.writing.db)) {
@@ -59,7 +63,7 @@ export async function fillSlots(transaction: Transaction): Promise<void> {
   }
 }
 
-/** What one task's change means for the others and for the workspace, in the same commit. */
+/** What one unit's change means for the others, in the same commit. */
 async function drawConsequences(transaction: Transaction): Promise<void> {
   for (let next = transaction.changes.shift(); next; next = transaction.changes.shift()) {
     const { before, after } = next
@@ -71,13 +75,18 @@ async function drawConsequences(transaction: Transaction): Promise<void> {
     if (after.conversation && after.conversation.id !== before?.conversation?.id) await mergeTwins(transaction, after)
     const hasLeftSlot = before !== null && holdsSlot(before) && !holdsSlot(after)
     if (hasLeftSlot || waitsOnlyForSlot(after)) await fillSlots(transaction)
+    for (const watcher of watchers) await watcher.task?.(transaction, next)
   }
+  const changedUnit = transaction.unitChanges.shift()
+  if (!changedUnit) return
+  for (const watcher of watchers) await watcher.unit?.(transaction, changedUnit)
+  await drawConsequences(transaction)
 }
 
 /** The one way to write. Live updates and effects follow only once the commit is on disk. */
 export async function decide<Result>(app: App, work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
   const { result, afterCommit } = await app.store.write(async (writing) => {
-    const transaction: Transaction = { app, writing, changes: [], afterCommit: [] }
+    const transaction: Transaction = { app, writing, changes: [], unitChanges: [], afterCommit: [] }
     const result = await work(transaction)
     await drawConsequences(transaction)
     return { result, afterCommit: transaction.afterCommit }
@@ -93,4 +102,16 @@ export function changeTask<Result>(
   actor: Actor = SERVER,
 ): Promise<Result> {
   return decide(app, async (transaction) => applyToTask(transaction, await taskIn(transaction, id), actor, rule))
+}
+
+export function changeUnit<U extends Unit, Result>(
+  app: App,
+  kind: UnitKind<U>,
+  id: string,
+  rule: (change: Change<U>) => Result,
+  actor: Actor = SERVER,
+): Promise<Result> {
+  return decide(app, async (transaction) =>
+    applyToUnit(transaction, kind, await readUnit(transaction.writing.db, kind, id), actor, rule),
+  )
 }

@@ -9,6 +9,7 @@ import { guardedActs } from '../guard/index.ts'
 import { unlessMissing } from '../host/files.ts'
 import { shellQuote } from '../host/shell.ts'
 import { createTmux } from '../host/tmux.ts'
+import { NOTICE_KINDS } from '../rules/notices/notice.ts'
 import type { Settings } from '../settings/workspace-settings.ts'
 import { createJobQueue } from '../store/job-queue.ts'
 import { addPerson, completeEffect, listPeople, type Person, pendingEffects } from '../store/records.ts'
@@ -88,6 +89,8 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       refusalsInARow: limits.refusalsInARow,
       feedbackRounds: limits.feedbackRounds,
       findActs: guardedActs,
+      mutedNotices: NOTICE_KINDS.filter((kind) => !settings.notices[kind]),
+      manager: settings.manager.agent ? 'on' : 'off',
     },
     clock,
     log,
@@ -107,6 +110,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     }),
     events: new EventEmitter<AppEvents>().setMaxListeners(0),
     followed: new Map(),
+    turns: new Map(),
     closing: closing.signal,
   }
 

@@ -1,10 +1,14 @@
 import type { Actor } from '../rules/actor.ts'
-import { beginChange, type Change, type Circumstances } from '../rules/change.ts'
+import { beginChange, type Change, type Circumstances, type Unit } from '../rules/change.ts'
 import { isUnsettled } from '../rules/messages/message.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { settleTask } from '../rules/tasks/settle.ts'
 import type { Task, TaskChange } from '../rules/tasks/task.ts'
+import { text } from '../rules/text/text.ts'
+import { inWords } from '../rules/text/words.ts'
 import { WORKSPACE_ID, type Workspace } from '../rules/workspace/workspace.ts'
+import { addNotice, type NoticeSubject } from '../store/notices.ts'
+import { markWorkspaceChanged } from '../store/other-units.ts'
 import { addEffect } from '../store/records.ts'
 import { setDeadline } from '../store/task-queries.ts'
 import {
@@ -18,12 +22,26 @@ import {
 } from '../store/units.ts'
 import type { App } from './app.ts'
 
+/** `change` still holds the asks and messages that it ended, and its journal entries. */
+export interface ChangedTask {
+  before: Task | null
+  after: Task
+  change: TaskChange
+}
+
+export interface ChangedUnit {
+  kind: string
+  before: Unit | null
+  change: Change
+}
+
 /** One operation's reads and writes. It may change several units, and commits all or none. */
 export interface Transaction {
   app: App
   writing: Writing
   /** Tasks whose change may concern other units. */
-  changes: { before: Task | null; after: Task }[]
+  changes: ChangedTask[]
+  unitChanges: ChangedUnit[]
   afterCommit: (() => void)[]
 }
 
@@ -37,6 +55,25 @@ export async function taskIn(transaction: Transaction, id: string): Promise<Task
   return task
 }
 
+/** Stores the change's notices and effects. */
+export async function saveFollowUps(
+  { app, writing, afterCommit }: Transaction,
+  change: Change,
+  subject: NoticeSubject,
+  host: string,
+): Promise<void> {
+  for (const notice of change.notices) await addNotice(writing, subject, notice)
+  if (change.notices.length > 0) {
+    const revision = await markWorkspaceChanged(writing)
+    afterCommit.push(() => app.events.emit('changed', { taskId: null, revision }))
+  }
+  for (const kind of change.effects) {
+    const effect = { subject: subject.id, kind, revision: ++writing.revision }
+    await addEffect(writing.db, effect, host)
+    afterCommit.push(() => app.jobs.offer(effect))
+  }
+}
+
 /** Settles the task and writes what changed. A decision that changes nothing costs no write to disk. */
 export async function saveChange(transaction: Transaction, before: Task | null, change: TaskChange): Promise<void> {
   const { app, writing, afterCommit } = transaction
@@ -46,7 +83,7 @@ export async function saveChange(transaction: Transaction, before: Task | null, 
     const revision = await saveTask(writing, before, task, deadlineAt)
     await appendJournal(writing, task.id, change.journal)
     const stored = { ...task, asks: task.asks.filter(isLive), messages: task.messages.filter(isUnsettled) }
-    transaction.changes.push({ before, after: stored })
+    transaction.changes.push({ before, after: stored, change })
     afterCommit.push(() => {
       app.events.emit('task', task.id, stored)
       app.events.emit('changed', { taskId: task.id, revision })
@@ -56,11 +93,12 @@ export async function saveChange(transaction: Transaction, before: Task | null, 
     // A delivery that is waiting its turn has no reason to try again early.
     change.effects.delete('deliver')
   }
-  for (const kind of change.effects) {
-    const effect = { subject: task.id, kind, revision: ++writing.revision }
-    await addEffect(writing.db, effect, task.host)
-    afterCommit.push(() => app.jobs.offer(effect))
-  }
+  await saveFollowUps(
+    transaction,
+    change,
+    { kind: 'task', id: task.id, name: task.title, owner: task.owner },
+    task.host,
+  )
   if (deadlineAt !== null) afterCommit.push(() => app.events.emit('deadline', deadlineAt))
 }
 
@@ -88,5 +126,7 @@ export async function applyToWorkspace<Result>(
   const revision = await saveWorkspace(writing, before, change.unit)
   await appendJournal(writing, WORKSPACE_ID, change.journal)
   transaction.afterCommit.push(() => app.events.emit('changed', { taskId: null, revision }))
+  const name = inWords(text('name_workspace'))
+  await saveFollowUps(transaction, change, { kind: 'workspace', id: WORKSPACE_ID, name, owner: null }, app.host)
   return result
 }

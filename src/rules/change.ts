@@ -1,5 +1,6 @@
 import type { Actor } from './actor.ts'
 import type { Ask } from './asks/ask.ts'
+import type { Notice } from './notices/notice.ts'
 import type { Policy } from './policy.ts'
 import { withoutSecrets } from './text/secrets.ts'
 import type { Text } from './text/text.ts'
@@ -28,7 +29,7 @@ export interface JournalEntry {
   evidence: Text | null
 }
 
-/** What is stored and changed as one: a task or the workspace, with the asks that can still change. */
+/** What is stored and changed as one: a task, the workspace or any other, with the asks that can still change. */
 export interface Unit {
   id: string
   askCount: number
@@ -45,11 +46,12 @@ export interface Circumstances {
 export interface Change<U extends Unit = Unit> extends Circumstances {
   unit: U
   journal: JournalEntry[]
+  notices: Notice[]
   effects: Set<EffectKind>
 }
 
 export function beginChange<U extends Unit>(unit: U, circumstances: Circumstances): Change<U> {
-  return { ...circumstances, unit: structuredClone(unit), journal: [], effects: new Set() }
+  return { ...circumstances, unit: structuredClone(unit), journal: [], notices: [], effects: new Set() }
 }
 
 export function record(change: Change, text: Text, evidence: Text | null = null): void {
@@ -64,4 +66,9 @@ export function record(change: Change, text: Text, evidence: Text | null = null)
 /** The same decision, for the part of it that somebody else is responsible for. */
 export function actingAs<U extends Unit>(change: Change<U>, actor: Actor): Change<U> {
   return { ...change, actor }
+}
+
+export function announce(change: Change, notice: Pick<Notice, 'kind' | 'heading'> & Partial<Notice>): void {
+  if (change.policy.mutedNotices.includes(notice.kind)) return
+  change.notices.push({ at: change.now, body: null, askId: null, ...notice })
 }

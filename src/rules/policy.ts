@@ -1,4 +1,5 @@
 import type { FindActs } from './guard/acts.ts'
+import type { NoticeKind } from './notices/notice.ts'
 
 /** The settings that the rules depend on. */
 export interface Policy {
@@ -22,4 +23,7 @@ export interface Policy {
   /** How often a PR's troubles go to the agent before a person is asked. */
   feedbackRounds: number
   findActs: FindActs
+  mutedNotices: NoticeKind[]
+  /** A paused manager still has control of its tasks, and takes no turn. */
+  manager: 'off' | 'paused' | 'on'
 }

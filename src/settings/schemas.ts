@@ -46,6 +46,21 @@ const github = section({
   webhookSecret: value.word.optional(),
 })
 
+const manager = section({
+  agent: value.oneOf('claude', 'codex').optional(),
+  model: value.word.optional(),
+  silentAfter: value.timer.prefault('4m'),
+})
+
+const notices = section({
+  question: value.onOrOff.default(true),
+  awaiting_merge: value.onOrOff.default(true),
+  completed: value.onOrOff.default(true),
+  progress: value.onOrOff.default(true),
+  blocked: value.onOrOff.default(true),
+  custom: value.onOrOff.default(true),
+})
+
 const guardMode = value.oneOf('report', 'hold')
 
 export const workspaceSchema = section({
@@ -59,6 +74,8 @@ export const workspaceSchema = section({
   agents: z.record(z.string(), agent, 'settings_want_keys' satisfies TextCode).prefault({}),
   guard: guardMode.default('report'),
   github: github.prefault({}),
+  manager: manager.prefault({}),
+  notices: notices.prefault({}),
   timings: timings.prefault({}),
   limits: limits.prefault({}),
 }).superRefine(({ agents, defaultAgent }, context) => {

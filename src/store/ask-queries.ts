@@ -1,23 +1,27 @@
 import type { SelectQueryBuilder } from 'kysely'
 import type { Ask } from '../rules/asks/ask.ts'
+import type { Unit } from '../rules/change.ts'
 import type { Task } from '../rules/tasks/task.ts'
 import type { Tables } from './tables.ts'
 import { type Db, stateOf } from './units.ts'
 
-/** The task comes without its asks and messages, and is null for the workspace's asks. */
+/** Its subject comes without asks and messages. With neither a task nor another unit, it is the workspace's. */
 export interface AskWithTask {
   ask: Ask
   task: Task | null
+  other?: { kind: string; unit: Unit } | null
 }
 
 async function withTasks(query: SelectQueryBuilder<Tables, 'asks', object>): Promise<AskWithTask[]> {
   const rows = await query
     .leftJoin('tasks', 'tasks.id', 'asks.subject')
-    .select(['asks.state', 'tasks.state as task'])
+    .leftJoin('units', 'units.id', 'asks.subject')
+    .select(['asks.state', 'tasks.state as task', 'units.kind as unitKind', 'units.state as unit'])
     .execute()
   return rows.map((row) => ({
     ask: stateOf<Ask>(row),
     task: row.task === null ? null : stateOf<Task>({ state: row.task }),
+    other: row.unitKind && row.unit ? { kind: row.unitKind, unit: stateOf<Unit>({ state: row.unit }) } : null,
   }))
 }
 

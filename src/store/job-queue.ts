@@ -30,7 +30,7 @@ interface Worker {
   onError(effect: Effect, error: unknown): void
 }
 
-/** Runs each effect at least once, and never two of one task and kind at a time. */
+/** Runs each effect at least once, and never two of one subject and kind at a time. */
 export function createJobQueue(worker: Worker): JobQueue {
   const jobs = new Map<string, Job>()
   const keyOf = (subject: string, kind: EffectKind): string => `${subject} ${kind}`

@@ -41,6 +41,12 @@ const MIGRATIONS: string[][] = [
     `create table cursors (
       task_id text not null references tasks (id), path text not null, state text not null,
       primary key (task_id, path))`,
+    `create table units (
+      id text primary key, kind text not null, position bigint not null, active integer not null,
+      deadline_at bigint, state text not null)`,
+    'create index units_by_kind on units (kind, active, position)',
+    'create index units_by_deadline on units (deadline_at) where deadline_at is not null',
+    'create table notices (number bigint primary key, subject text not null, state text not null)',
   ],
 ]
 

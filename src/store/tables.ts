@@ -35,5 +35,8 @@ export interface Tables {
   messages: { id: string; task_id: string; position: number; live: number; state: string }
   journal: { number: number; subject: string; state: string }
   effects: { subject: string; kind: string; host: string; revision: number }
+  /** Every unit that is neither a task nor the workspace. */
+  units: { id: string; kind: string; position: number; active: number; deadline_at: number | null; state: string }
+  notices: { number: number; subject: string; state: string }
   cursors: { task_id: string; path: string; state: string }
 }

@@ -15,7 +15,7 @@ export interface PageRequest {
 }
 
 /** `rows` holds one more than the limit when there is another page. */
-function pageOf<Row, Item>(
+export function pageOf<Row, Item>(
   rows: Row[],
   limit: number,
   key: (row: Row) => number,
@@ -84,9 +84,13 @@ export function dueTaskIds(db: Db, now: number, limit: number): Promise<string[]
 }
 
 export async function nextDeadlineAt(db: Db): Promise<number | null> {
-  const query = db.selectFrom('tasks').select('deadline_at').where('deadline_at', 'is not', null)
-  const row = await query.orderBy('deadline_at').limit(1).executeTakeFirst()
-  return row ? Number(row.deadline_at) : null
+  const times: number[] = []
+  for (const table of ['tasks', 'units'] as const) {
+    const query = db.selectFrom(table).select('deadline_at').where('deadline_at', 'is not', null)
+    const row = await query.orderBy('deadline_at').limit(1).executeTakeFirst()
+    if (row) times.push(Number(row.deadline_at))
+  }
+  return times.length > 0 ? Math.min(...times) : null
 }
 
 export async function setDeadline(db: Db, id: string, deadlineAt: number | null): Promise<void> {
@@ -130,7 +134,7 @@ export async function readJournal(
   )
 }
 
-/** What has changed since a revision, in order. A null task is the workspace itself. */
+/** What has changed since a revision, in order. A null task stands for any other unit. */
 export async function changesSince(db: Db, revision: number): Promise<{ taskId: string | null; revision: number }[]> {
   const tasks = await db.selectFrom('tasks').select(['id', 'revision']).where('revision', '>', revision).execute()
   const workspace = await db.selectFrom('workspace').select('changed_in').where('changed_in', '>', revision).execute()

@@ -35,7 +35,7 @@ function byId(one: Ask, other: Ask): number {
   return one.id.length - other.id.length || one.id.localeCompare(other.id)
 }
 
-async function liveAsks(db: Db, subject: string): Promise<Ask[]> {
+export async function liveAsks(db: Db, subject: string): Promise<Ask[]> {
   const rows = await db
     .selectFrom('asks')
     .select('state')
@@ -72,7 +72,7 @@ export function isLive(ask: Ask): boolean {
   return isOpen(ask) || ask.held !== null
 }
 
-async function saveAsks({ db }: Writing, before: Unit | null, after: Unit): Promise<void> {
+export async function saveAsks({ db }: Writing, before: Unit | null, after: Unit): Promise<void> {
   // Endings go first, so that an ask and its successor are never open together.
   const asks = changed(before?.asks ?? [], after.asks).sort((one, other) => +isOpen(one) - +isOpen(other))
   for (const ask of asks) {

@@ -55,6 +55,8 @@ export const POLICY: Policy = {
   tokenBudget: null,
   resumeAtReset: false,
   feedbackRounds: 3,
+  mutedNotices: [],
+  manager: 'off',
   findActs: guardedActs,
 }
 

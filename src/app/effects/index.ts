@@ -37,7 +37,7 @@ async function answerDialog(app: App, id: string): Promise<EffectOutcome> {
   return answered.length > 0 ? { againInMs: DELIVERY_RETRY_MS } : undefined
 }
 
-type Run = (app: App, taskId: string) => Promise<EffectOutcome>
+type Run = (app: App, subject: string) => Promise<EffectOutcome>
 
 function once(effect: (app: App, taskId: string) => Promise<unknown>): Run {
   return (app, taskId) => effect(app, taskId).then(() => undefined)

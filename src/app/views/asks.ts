@@ -1,19 +1,24 @@
 import { type Ask, byUrgency, isOpen } from '../../rules/asks/ask.ts'
 import { pendingDialogOf } from '../../rules/asks/dialogs.ts'
 import { canReopen } from '../../rules/asks/lifecycle.ts'
-import { offerOf, type Verb } from '../../rules/asks/offers.ts'
+import { CLOSE_ONLY, type Offer, offerOf, type Verb } from '../../rules/asks/offers.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
+import { WORKSPACE_ID } from '../../rules/workspace/workspace.ts'
 import type { AskWithTask } from '../../store/ask-queries.ts'
+import type { NoticeSubject } from '../../store/notices.ts'
 import type { App } from '../app.ts'
+import { unitKindNamed } from '../units/kinds.ts'
 import { iso, isoOrNull, wordsOrNull } from './format.ts'
 import type { AskView, InboxView } from './schemas.ts'
 
 const DAY_MS = 86_400_000
 
-function confirmation(verb: Verb, { cause }: Ask, task: Task | null): Text | null {
+function confirmation(verb: Verb, { ask, task, other }: AskWithTask): Text | null {
+  const { cause } = ask
+  if (other) return unitKindNamed(other.kind).confirmation?.(verb, ask, other.unit) ?? null
   if (verb === 'abandon') return text('confirm_abandon')
   if (verb === 'accept' && !task?.certificate?.verified) return text('confirm_accept_unverified')
   const pr = task?.prs.find(({ id }) => cause.type === 'pr' && id === cause.pr)
@@ -26,8 +31,23 @@ function choiceHint(ask: Ask, task: Task | null, index: number): string | null {
   return dialog.questions[ask.cause.index]?.choices[index]?.description || null
 }
 
-export function viewAsk(app: App, { ask, task }: AskWithTask): AskView {
-  const { verbs, reply, terminal } = isOpen(ask) ? offerOf(ask, task) : { verbs: [], reply: null, terminal: false }
+function offerOn({ ask, task, other }: AskWithTask): Offer {
+  if (!isOpen(ask)) return CLOSE_ONLY
+  return other ? unitKindNamed(other.kind).offer(ask, other.unit) : offerOf(ask, task)
+}
+
+export function subjectOf({ task, other }: AskWithTask): NoticeSubject & { repo: string | null } {
+  if (task) return { kind: 'task', id: task.id, name: task.title, repo: task.repo, owner: task.owner }
+  if (!other)
+    return { kind: 'workspace', id: WORKSPACE_ID, name: inWords(text('name_workspace')), repo: null, owner: null }
+  const described = unitKindNamed(other.kind).describe(other.unit)
+  return { ...described, kind: other.kind, id: other.unit.id, name: inWords(described.name) }
+}
+
+export function viewAsk(app: App, item: AskWithTask): AskView {
+  const { ask, task } = item
+  const subject = subjectOf(item)
+  const { verbs, reply, terminal } = offerOn(item)
   const choiceButtons = ask.choices.map((label, index) => ({
     answer: label,
     label,
@@ -38,12 +58,13 @@ export function viewAsk(app: App, { ask, task }: AskWithTask): AskView {
     answer: verb,
     label: inWords(text(`verb_${verb}`)),
     hint: null,
-    confirm: wordsOrNull(confirmation(verb, ask, task)),
+    confirm: wordsOrNull(confirmation(verb, item)),
   }))
   const { id, kind, version, source, status, ending } = ask
   return {
     id,
     taskId: task?.id ?? null,
+    subject: { kind: subject.kind, id: subject.id },
     kind,
     version,
     source,
@@ -76,26 +97,28 @@ export function mostUrgentFirst(asks: AskWithTask[]): AskWithTask[] {
   return asks.toSorted((one, other) => byUrgency(one.ask, other.ask))
 }
 
-function nameOf(task: Task | null): string {
-  return task?.title ?? inWords(text('name_workspace'))
-}
-
 export function viewInbox(app: App, open: AskWithTask[], settled: AskWithTask[]): InboxView {
-  const bySubject = new Map<string | null, AskWithTask[]>()
+  const bySubject = new Map<string, [AskWithTask, ...AskWithTask[]]>()
   for (const item of mostUrgentFirst(open)) {
-    const subject = item.task?.id ?? null
-    bySubject.set(subject, [...(bySubject.get(subject) ?? []), item])
+    const { id } = subjectOf(item)
+    if (!bySubject.get(id)?.push(item)) bySubject.set(id, [item])
   }
   const inbox: InboxView = {
     lines: [],
     earlier: [],
-    settled: settled.map((item) => ({ ...viewAsk(app, item), name: nameOf(item.task) })),
+    settled: settled.map((item) => ({ ...viewAsk(app, item), name: subjectOf(item).name })),
   }
-  for (const [taskId, items] of bySubject) {
-    const task = items[0]?.task ?? null
+  for (const items of bySubject.values()) {
+    const { kind, id, name, repo } = subjectOf(items[0])
     const isOld = items.every(({ ask }) => app.clock.now() - ask.askedAt >= DAY_MS)
-    const line = { taskId, name: nameOf(task), repo: task?.repo ?? null, asks: items.map((item) => viewAsk(app, item)) }
-    inbox[isOld ? 'earlier' : 'lines'].push(line)
+    const asks = items.map((item) => viewAsk(app, item))
+    inbox[isOld ? 'earlier' : 'lines'].push({
+      taskId: items[0].task?.id ?? null,
+      subject: { kind, id },
+      name,
+      repo,
+      asks,
+    })
   }
   return inbox
 }

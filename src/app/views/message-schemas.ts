@@ -1,7 +1,7 @@
 import * as z from 'zod'
 
 export const time = z.iso.datetime()
-export const actor = z.enum(['person', 'agent', 'server'])
+export const actor = z.enum(['person', 'agent', 'manager', 'server'])
 
 export const messageView = z.object({
   id: z.string(),

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { ASK_KINDS } from '../../rules/asks/ask.ts'
+import { ASK_KINDS, CHANNELS } from '../../rules/asks/ask.ts'
 import { LABELS } from '../../rules/tasks/task.ts'
 import {
   amendmentView,
@@ -21,12 +21,15 @@ export function listOf<Item extends z.ZodType>(
   return z.object({ items: z.array(item), next: z.string().nullable().describe('Pass as `after` for the next page') })
 }
 
+const subjectView = z.object({ kind: z.string(), id: z.string() }).describe('The task, or whatever else it belongs to')
+
 export const askView = z.object({
   id: z.string(),
-  taskId: z.string().nullable().describe('Null for an ask of the workspace'),
+  taskId: z.string().nullable().describe('Null unless it belongs to a task'),
+  subject: subjectView,
   kind: z.enum(ASK_KINDS),
   version: z.number(),
-  source: z.enum(['agent', 'server']),
+  source: z.enum(['agent', 'manager', 'server']),
   status: z.enum(['open', 'answered', 'closed', 'replaced']),
   title: z.string(),
   text: z.string().nullable().describe('The whole question, plan, exact command or output'),
@@ -47,7 +50,7 @@ export const askView = z.object({
     .object({
       at: time,
       by: actor,
-      channel: z.enum(['card', 'terminal', 'fact']),
+      channel: z.enum(CHANNELS),
       answer: z.string().nullable(),
       why: z.string(),
       evidence: z.string().nullable(),
@@ -58,6 +61,7 @@ export const askView = z.object({
 })
 
 const inboxLine = z.object({
+  subject: subjectView,
   taskId: z.string().nullable(),
   name: z.string(),
   repo: z.string().nullable(),

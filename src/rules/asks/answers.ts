@@ -13,13 +13,13 @@ import { abandonTask } from '../tasks/ending.ts'
 import { retryLaunch } from '../tasks/launch.ts'
 import { acceptTask, requestChanges, tellAgent } from '../tasks/person.ts'
 import { closeSession } from '../tasks/session.ts'
-import { isBlocking, type Task, type TaskChange } from '../tasks/task.ts'
+import { isBlocking, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import type { Ask } from './ask.ts'
 import { forgetDialogIfSettled } from './dialog-endings.ts'
 import { answerDialog, pendingDialogOf } from './dialogs.ts'
-import { askAsSeen, endByClick } from './lifecycle.ts'
-import { isMistakenYes, offerOf, type Verb } from './offers.ts'
+import { askAsSeen, endByClick, type Via } from './lifecycle.ts'
+import { isMistakenYes, type Offer, offerOf, type Verb } from './offers.ts'
 
 export interface Answer {
   askId: string
@@ -27,19 +27,25 @@ export interface Answer {
   answer: string
   /** It was written as a reply, so it is no verb even if it reads like one. */
   asText?: boolean
+  /** Where it was given, if not on its card, and the person's words that show it. */
+  via?: Via | undefined
 }
 
 /** Ends the ask with a person's answer, once it is known to be one that the ask takes. */
-export function takeAnswer(change: Change, task: Task | null, given: Answer): { ask: Ask; verb: Verb | null } {
+export function takeAnswer(
+  change: Change,
+  offerOn: (ask: Ask) => Offer,
+  given: Answer,
+): { ask: Ask; verb: Verb | null } {
   const ask = askAsSeen(change, given.askId, given.version)
-  const { verbs, reply, terminal } = offerOf(ask, task)
+  const { verbs, reply, terminal } = offerOn(ask)
   const verb = (given.asText ? [] : verbs).find((candidate) => candidate === given.answer.trim().toLowerCase()) ?? null
   if (!verb && (!reply || (!given.asText && isMistakenYes(reply, given.answer)))) {
     if (terminal) throw new Refusal('conflict', 'ask_in_terminal')
     if (verbs.length === 0) throw new Refusal('conflict', 'ask_close_only')
     throw new Refusal('invalid', 'ask_unknown_answer', { answers: verbs.join(', ') })
   }
-  endByClick(change, ask, verb ?? given.answer)
+  endByClick(change, ask, verb ?? given.answer, given.via)
   return { ask, verb }
 }
 
@@ -62,7 +68,7 @@ function handToAgent(change: TaskChange, ask: Ask, verb: Verb | null, answer: st
 }
 
 export function answerTaskAsk(change: TaskChange, given: Answer): void {
-  const { ask, verb } = takeAnswer(change, change.unit, given)
+  const { ask, verb } = takeAnswer(change, (seen) => offerOf(seen, change.unit), given)
   const { cause } = ask
   if (cause.type === 'agent' || cause.type === 'dialog') handToAgent(change, ask, verb, given.answer)
   else if (verb === 'abandon') abandonTask(change)

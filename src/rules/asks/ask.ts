@@ -15,7 +15,10 @@ export const ASK_KINDS = [
 ] as const
 
 type AskKind = (typeof ASK_KINDS)[number]
-type Channel = 'card' | 'terminal' | 'fact'
+
+export const CHANNELS = ['card', 'chat', 'terminal', 'slack', 'fact'] as const
+
+export type Channel = (typeof CHANNELS)[number]
 
 /** Why an ask exists, which decides what an answer does. */
 export type AskCause =
@@ -25,6 +28,8 @@ export type AskCause =
   /** `held` is the command line that waits for approval; null once it has run. */
   | { type: 'act'; held: string | null }
   | { type: 'publish' }
+  /** It belongs to a unit that is not a task, whose own rules know what `topic` means. */
+  | { type: 'unit'; topic: string }
   | { type: 'dependency'; task: string }
   | { type: 'launch' | 'startup' | 'api_failure' | 'budget' | 'refusals' | 'review' | 'control' | 'sessions_lost' }
 
@@ -58,7 +63,7 @@ export interface Ask {
   ref: string
   version: number
   cause: AskCause
-  source: 'agent' | 'server'
+  source: 'agent' | 'manager' | 'server'
   title: Text
   text: Text | null
   choices: string[]

@@ -70,9 +70,14 @@ export function endAsk(change: Change, ask: Ask, ending: Omit<AskEnding, 'at' | 
   record(change, text(ending.answer === null ? 'journal_ask_closed' : 'journal_ask_answered', entry), ending.evidence)
 }
 
-export function endByClick(change: Change, ask: Ask, answer: string | null): void {
-  const why = text(answer === null ? 'ended_closed_by_person' : 'ended_on_card')
-  endAsk(change, ask, { channel: 'card', answer, why, evidence: null, closedBy: null })
+export interface Via {
+  channel: 'chat' | 'slack'
+  evidence: Text | null
+}
+
+export function endByClick(change: Change, ask: Ask, answer: string | null, via?: Via): void {
+  const why = text(answer === null ? 'ended_closed_by_person' : via ? `ended_in_${via.channel}` : 'ended_on_card')
+  endAsk(change, ask, { channel: 'card', evidence: null, ...via, answer, why, closedBy: null })
 }
 
 /** Returns those that it closed: one that a person reopened against this same fact stays open. */
@@ -122,7 +127,8 @@ export function askAsSeen(change: Change, id: string, version: number): Ask {
 
 export function canReopen({ ending }: Ask, now: number, reopenForMs: number): boolean {
   if (!ending || now - ending.at > reopenForMs) return false
-  return ending.channel !== 'card' || ending.answer === null
+  // An answer given through Vigie has already been handed on.
+  return ending.answer === null || ending.channel === 'terminal' || ending.channel === 'fact'
 }
 
 /** Returns the rule whose closing was undone, if one was. */

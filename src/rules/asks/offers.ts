@@ -25,10 +25,10 @@ export interface Offer {
   terminal: boolean
 }
 
-const CLOSE_ONLY: Offer = { verbs: [], reply: null, terminal: false }
+export const CLOSE_ONLY: Offer = { verbs: [], reply: null, terminal: false }
 const IN_TERMINAL: Offer = { verbs: [], reply: null, terminal: true }
 
-function offer(verbs: Verb[], reply: Offer['reply'] = null): Offer {
+export function offer(verbs: Verb[], reply: Offer['reply'] = null): Offer {
   return { verbs, reply, terminal: false }
 }
 
@@ -83,6 +83,7 @@ export function offerOf(ask: Ask, task: Task | null): Offer {
     case 'control':
       return offer([], 'tell')
     case 'sessions_lost':
+    case 'unit':
       return CLOSE_ONLY
   }
 }

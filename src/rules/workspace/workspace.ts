@@ -1,6 +1,7 @@
 import { type Answer, takeAnswer } from '../asks/answers.ts'
 import type { ClosingRule } from '../asks/ask.ts'
 import { askAsSeen, causeGone, endByClick, openAsks, raiseAsk } from '../asks/lifecycle.ts'
+import { offerOf } from '../asks/offers.ts'
 import type { Change, Unit } from '../change.ts'
 import type { Task } from '../tasks/task.ts'
 import { type Text, text } from '../text/text.ts'
@@ -48,7 +49,7 @@ export function lossChanged(change: Change<Workspace>, { id, title, session }: T
 
 /** Returns the tasks to resume. */
 export function answerWorkspaceAsk(change: Change<Workspace>, answer: Answer): string[] {
-  takeAnswer(change, null, answer)
+  takeAnswer(change, (ask) => offerOf(ask, null), answer)
   return change.unit.lost.splice(0).map(({ id }) => id)
 }
 

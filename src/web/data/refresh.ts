@@ -4,7 +4,7 @@ import { queryClient } from './queries.ts'
 
 const PAUSE_MS = 200
 
-/** What changed and has not been read again: task ids, and null for the workspace. */
+/** What changed and has not been read again: task ids, and null for anything else. */
 let changed = new Set<string | null>()
 let isAllChanged = false
 let isReading = false
@@ -18,7 +18,8 @@ function shownWith(id: string): string[] {
 function readsAny(subjects: Set<string | null>): (query: Query) => boolean {
   return ({ queryKey: [kind, id] }) => {
     if (kind === 'task') return typeof id === 'string' && shownWith(id).some((shown) => subjects.has(shown))
-    return kind === 'inbox' || kind === 'tasks' || (kind === 'repos' && subjects.has(null))
+    if (kind === 'repos' || kind === 'workspace' || kind === 'unit') return subjects.has(null)
+    return kind === 'inbox' || kind === 'tasks'
   }
 }
 

@@ -10,8 +10,8 @@ interface Props {
   empty: ReactNode
 }
 
-function keyOf({ taskId }: InboxLine): string {
-  return taskId ?? 'workspace'
+function keyOf({ subject }: InboxLine): string {
+  return subject.id
 }
 
 export function Lines({ lines, others, empty }: Props): ReactNode {

@@ -35,7 +35,7 @@ export const t = {
     abandoned: 'Abandoned',
   },
 
-  actor: { person: 'You', agent: 'Agent', server: 'Vigie' },
+  actor: { person: 'You', agent: 'Agent', manager: 'Manager', server: 'Vigie' },
 
   inbox: {
     title: 'Needs you',

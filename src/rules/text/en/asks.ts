@@ -34,6 +34,8 @@ export const asks = {
   evidence_tool_result: 'The agent’s record of {{ref}}',
 
   ended_on_card: 'answered in Vigie',
+  ended_in_chat: 'answered in the chat',
+  ended_in_slack: 'answered in Slack',
   ended_in_terminal: 'answered in the terminal',
   ended_closed_by_person: 'closed by you',
   ended_dialog_gone: 'the dialog was settled in the terminal',

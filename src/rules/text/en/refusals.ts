@@ -1,5 +1,6 @@
 /** Each names the cause and the remedy. The code is the API's error code, so it never changes. */
 export const refusals = {
+  unit_not_found: 'There is no {{kind}} {{id}}.',
   task_not_found: 'There is no task {{id}}; `vigie tasks` lists them.',
   task_done: 'This task is done; write to its agent, or request changes, to reopen it.',
   task_abandoned: 'This task was abandoned; launch a new one.',

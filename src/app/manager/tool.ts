@@ -1,0 +1,39 @@
+import type * as z from 'zod'
+import type { Actor } from '../../rules/actor.ts'
+import type { Person } from '../../store/records.ts'
+import type { App } from '../app.ts'
+
+/** One run of the manager. What it may do follows from this, never from what the model says. */
+export type Turn = { id: string } & /** It replies to these messages of the person's. */
+(
+  | { lane: 'chat'; person: Person; conversation: string; messageIds: string[] }
+  | { lane: 'task'; taskId: string }
+  | { lane: 'goal'; goalId: string }
+  | { lane: 'patrol' }
+)
+
+export type Lane = Turn['lane']
+
+export interface ManagerCall<L extends Lane = Lane> {
+  app: App
+  actor: Actor
+  turn: Extract<Turn, { lane: L }>
+}
+
+export interface ManagerTool<Input extends z.ZodObject = z.ZodObject, L extends Lane = Lane> {
+  name: string
+  summary: string
+  input: Input
+  /** The turns in which it is offered. */
+  lanes: readonly L[]
+  /** It changes nothing, so a turn that called only such tools did nothing. */
+  readOnly?: true
+  /** Returns what the model reads. A `Refusal` reaches it as an error, with the remedy. */
+  handle(call: ManagerCall<L>, input: z.output<Input>): Promise<string>
+}
+
+export function managerTool<Input extends z.ZodObject, const L extends Lane>(
+  declared: ManagerTool<Input, L>,
+): ManagerTool<Input, L> {
+  return declared
+}

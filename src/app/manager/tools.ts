@@ -1,0 +1,3 @@
+import type { ManagerTool } from './tool.ts'
+
+export const managerTools: ManagerTool[] = []

@@ -1,0 +1,9 @@
+import type { UnitKind } from './kind.ts'
+
+const KINDS: UnitKind[] = []
+
+export function unitKindNamed(name: string): UnitKind {
+  const kind = KINDS.find((known) => known.name === name)
+  if (!kind) throw new Error(`The database holds a unit of the unknown kind ${name}`)
+  return kind
+}

@@ -1,0 +1,9 @@
+import type { ChangedTask, ChangedUnit, Transaction } from './transaction.ts'
+
+/** Draws what one unit's change means for others, in the same commit. It sees every change, so it must be cheap. */
+export interface Watcher {
+  task?(transaction: Transaction, changed: ChangedTask): Promise<void>
+  unit?(transaction: Transaction, changed: ChangedUnit): Promise<void>
+}
+
+export const watchers: Watcher[] = []

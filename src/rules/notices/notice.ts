@@ -1,0 +1,15 @@
+import type { Text } from '../text/text.ts'
+
+export const NOTICE_KINDS = ['question', 'awaiting_merge', 'completed', 'progress', 'blocked', 'custom'] as const
+
+export type NoticeKind = (typeof NOTICE_KINDS)[number]
+
+/** News for a person. It waits for nothing: what needs them is an ask. */
+export interface Notice {
+  kind: NoticeKind
+  at: number
+  heading: Text
+  body: Text | null
+  /** The ask that it tells of. */
+  askId: string | null
+}
