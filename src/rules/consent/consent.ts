@@ -1,0 +1,78 @@
+import { either, matches, type Pattern, phrases, repeated, sequence } from '../asks/choices/patterns.ts'
+import { tokensOf } from '../asks/choices/tokens.ts'
+import { words } from '../asks/choices/words.ts'
+import { CONDITIONS, LEADS, MISGIVINGS, NEGATIONS, QUESTIONS, REFUSALS, TO_ONESELF, VERBS } from './vocabulary.ts'
+
+export type Deed = keyof typeof VERBS
+type Approvable = Extract<Deed, 'approve' | 'launch' | 'merge' | 'deploy'>
+
+/** A longer message says too much for a list of words to vouch for it. */
+const MOST_CHARACTERS = 600
+const PASTED = /^\s*>|```|~~/m
+const OTHER_SCRIPT = /(?![\p{sc=Latin}\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Common}])\p{L}/u
+/** Tokens lose their apostrophes, and with them the French "n'" and "s'il". */
+const ELIDED_DOUBT = /\bn['’]\p{L}|\bs['’]il\b(?! (?:te|vous) pla)/iu
+const ASKING_END = /[かの][\s。.!！]*$/
+const CLAUSE_BREAK = /[.,;:!](?:\s|$)|[\n、。！—]|\s(?:and|et|puis)\s/i
+
+const built = new Map<string, Pattern>()
+
+function listed(list: string): Pattern {
+  return (tokens, starts) => {
+    const pattern = built.get(list) ?? phrases(list.split(','))
+    built.set(list, pattern)
+    return pattern(tokens, starts)
+  }
+}
+
+/** A proposal's name, such as P2. */
+const NAME: Pattern = (tokens, starts) =>
+  starts.filter((start) => tokens[start] === 'p' && /^\d+$/.test(tokens[start + 1] ?? '')).map((start) => start + 2)
+
+const ASSENT = words((language) => `${language.assent}, ${language.yes}`)
+const POLITE = words((language) => `${language.courtesy}, ${language.openers}`)
+const NAMING = either(NAME, listed('to, for, with, on, pour, sur, で, を'))
+const FILLER = repeated(either(POLITE, ASSENT, NAMING))
+const BARE_YES = sequence(FILLER, ASSENT, FILLER)
+const LEAD = repeated(either(POLITE, ASSENT, NAME, listed(LEADS)))
+
+function holds(tokens: string[], ...lists: string[]): boolean {
+  return either(...lists.map(listed))(tokens, [...tokens.keys()]).length > 0
+}
+
+export function isQuestion(message: string): boolean {
+  return ASKING_END.test(message) || holds(tokensOf(message), QUESTIONS)
+}
+
+/** Whether it holds a negation, a question or a condition, or cannot be read well enough to tell. */
+export function isHedged(message: string): boolean {
+  if (message.length > MOST_CHARACTERS) return true
+  if ([PASTED, OTHER_SCRIPT, ELIDED_DOUBT].some((doubt) => doubt.test(message))) return true
+  return isQuestion(message) || holds(tokensOf(message), NEGATIONS, CONDITIONS, MISGIVINGS)
+}
+
+/** Whether some clause is an order to do this. It says nothing of the rest of the message. */
+export function orders(message: string, deed: Deed): boolean {
+  const { first, anywhere } = VERBS[deed]
+  return message.split(CLAUSE_BREAK).some((clause) => {
+    const tokens = tokensOf(clause)
+    const ends = sequence(LEAD, listed(first))(tokens, [0])
+    return ends.some((end) => listed(TO_ONESELF)(tokens, [end]).length === 0) || holds(tokens, anywhere)
+  })
+}
+
+/** The whole message orders this deed in so many words, and takes nothing back. A bare yes orders nothing. */
+export function isPlainOrder(message: string, deed: Deed): boolean {
+  if (isHedged(message) || !orders(message, deed)) return false
+  return deed === 'cancel' || deed === 'remove' || !holds(tokensOf(message), REFUSALS)
+}
+
+/**
+ * Whether a person's whole message is a yes and nothing less: a bare one, or an order to approve or to do what is
+ * being approved. When in doubt it is not, which costs them one click.
+ */
+export function isPlainConsent(message: string, about?: Approvable): boolean {
+  if (isHedged(message)) return false
+  const deeds: Approvable[] = about ? ['approve', about] : ['approve', 'launch', 'merge', 'deploy']
+  return matches(BARE_YES, tokensOf(message)) || deeds.some((deed) => isPlainOrder(message, deed))
+}

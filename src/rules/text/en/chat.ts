@@ -1,0 +1,33 @@
+/** The conversation: its cards, its receipts, and what the server tells the manager when it refuses. */
+export const chat = {
+  name_chat: 'Manager',
+
+  proposed_named: '{{id}} · {{title}}',
+  proposed_tasks: 'Launch {{count}} tasks: {{titles}}',
+  proposed_tasks_one: 'Launch “{{titles}}”',
+  proposed_tasks_text: '{{understood}}\n\n{{items}}',
+  proposed_task: '{{title}} ({{repo}}, {{agent}}, autonomy: {{autonomy}})\n  {{prompt}}',
+  proposed_task_planning: '{{title}} ({{repo}}, {{agent}}, autonomy: {{autonomy}}, plans first)\n  {{prompt}}',
+  proposed_tell: 'Send this to “{{title}}”',
+  proposed_amend: 'Amend “{{title}}”',
+  proposed_cancel: 'Abandon “{{title}}”',
+  proposed_resume: 'Resume “{{title}}”',
+  proposed_add_repo: 'Add the repository {{name}}, at {{path}}',
+  proposed_remove_repo: 'Remove the repository {{name}}',
+  proposed_rename_repo: 'Rename the repository {{name}} to {{to}}',
+  proposed_rename_workspace: 'Rename the workspace to {{to}}',
+  proposed_words_of_person: 'As your words:\n\n{{words}}',
+  proposed_words_of_manager: 'As the manager’s words:\n\n{{words}}',
+
+  receipt_launched: 'Launched “{{title}}”',
+  receipt_launched_trusted: 'Launched “{{title}}”, which may merge and deploy without asking',
+  receipt_answered: 'Answered “{{question}}” on “{{title}}”: {{answer}}',
+  receipt_tell: 'Message on its way to “{{title}}”: {{words}}',
+  receipt_amend: 'Amended “{{title}}”: {{words}}',
+  receipt_cancel: 'Abandoned “{{title}}”',
+  receipt_resume: 'Resumed “{{title}}”',
+  receipt_add_repo: 'Added the repository {{name}}',
+  receipt_remove_repo: 'Removed the repository {{name}}',
+  receipt_rename_repo: 'Renamed the repository {{name}} to {{to}}',
+  receipt_rename_workspace: 'Renamed the workspace to {{to}}',
+} as const
