@@ -23,7 +23,9 @@ export async function listEntries(
   let query = db.selectFrom('chat_entries').select(['number', 'state']).where('conversation', '=', conversation)
   if (after !== undefined) query = query.where('number', '<', after)
   for (const word of foldTitle(search ?? '').match(/\S+/g) ?? []) {
-    query = query.where((row) => row(row.fn('replace', ['folded', row.val(word), row.val('')]), '!=', row.ref('folded')))
+    query = query.where((row) =>
+      row(row.fn('replace', ['folded', row.val(word), row.val('')]), '!=', row.ref('folded')),
+    )
   }
   const rows = await query
     .orderBy('number', 'desc')

@@ -33,6 +33,10 @@ const MIGRATIONS: string[][] = [
       id text primary key, task_id text not null references tasks (id), position bigint not null,
       live integer not null, state text not null)`,
     'create index messages_by_task on messages (task_id, live, position)',
+    `create table chat_entries (
+      conversation text not null, number bigint not null, type text not null, written_at bigint not null,
+      folded text not null, state text not null, primary key (conversation, number))`,
+    'create index chat_entries_by_time on chat_entries (conversation, type, written_at)',
     'create table journal (number bigint primary key, subject text not null, state text not null)',
     'create index journal_by_subject on journal (subject, number)',
     `create table effects (

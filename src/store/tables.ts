@@ -33,6 +33,14 @@ export interface Tables {
     state: string
   }
   messages: { id: string; task_id: string; position: number; live: number; state: string }
+  chat_entries: {
+    conversation: string
+    number: number
+    type: string
+    written_at: number
+    folded: string
+    state: string
+  }
   journal: { number: number; subject: string; state: string }
   effects: { subject: string; kind: string; host: string; revision: number }
   /** Every unit that is neither a task nor the workspace. */

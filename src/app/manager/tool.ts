@@ -4,8 +4,7 @@ import type { Person } from '../../store/records.ts'
 import type { App } from '../app.ts'
 
 /** One run of the manager. What it may do follows from this, never from what the model says. */
-export type Turn = { id: string } & /** It replies to these messages of the person's. */
-(
+export type Turn = { id: string } /** It replies to these messages of the person's. */ & (
   | { lane: 'chat'; person: Person; conversation: string; messageIds: string[] }
   | { lane: 'task'; taskId: string }
   | { lane: 'goal'; goalId: string }

@@ -1,4 +1,5 @@
 import { asks } from './asks.ts'
+import { chat } from './chat.ts'
 import { checks } from './checks.ts'
 import { completion } from './completion.ts'
 import { github } from './github.ts'
@@ -14,6 +15,7 @@ export const english = {
   verbatim: '{{words}}',
   list: '{{items}}',
   ...asks,
+  ...chat,
   ...checks,
   ...completion,
   ...github,
