@@ -15,6 +15,7 @@ async function buildServer() {
     outdir: dist,
     bundle: true,
     splitting: true,
+    loader: { '.md': 'text' },
     platform: 'node',
     format: 'esm',
     target: 'node20.19',

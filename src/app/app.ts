@@ -9,7 +9,7 @@ import type { Settings } from '../settings/workspace-settings.ts'
 import type { JobQueue } from '../store/job-queue.ts'
 import type { Store } from '../store/store.ts'
 import type { Clock } from './clock.ts'
-import type { Turn } from './manager/tool.ts'
+import type { RunningTurn } from './manager/running-turn.ts'
 
 export interface AppEvents {
   /** Something was committed. A null task stands for any other unit. */
@@ -42,7 +42,7 @@ export interface App {
   /** The tasks that this host watches, as last committed. */
   followed: Map<string, Task>
   /** The manager's turns that are under way, by id. */
-  turns: Map<string, Turn>
+  turns: Map<string, RunningTurn>
   /** Aborts when the server is stopping. */
   closing: AbortSignal
 }

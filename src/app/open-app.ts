@@ -9,12 +9,14 @@ import { guardedActs } from '../guard/index.ts'
 import { unlessMissing } from '../host/files.ts'
 import { shellQuote } from '../host/shell.ts'
 import { createTmux } from '../host/tmux.ts'
+import { managerChoice, managerState } from '../rules/manager/state.ts'
 import { NOTICE_KINDS } from '../rules/notices/notice.ts'
 import type { Settings } from '../settings/workspace-settings.ts'
 import { createJobQueue } from '../store/job-queue.ts'
 import { addPerson, completeEffect, listPeople, type Person, pendingEffects } from '../store/records.ts'
 import { openSqlite } from '../store/sqlite.ts'
 import { openStore, type Store } from '../store/store.ts'
+import { loadWorkspace } from '../store/units.ts'
 import { type App, type AppEvents, inBackground } from './app.ts'
 import type { Clock } from './clock.ts'
 import { keepDeadlines } from './deadlines.ts'
@@ -90,7 +92,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       feedbackRounds: limits.feedbackRounds,
       findActs: guardedActs,
       mutedNotices: NOTICE_KINDS.filter((kind) => !settings.notices[kind]),
-      manager: settings.manager.agent ? 'on' : 'off',
+      manager: managerState(managerChoice((await loadWorkspace(store.db)).manager, settings.manager.agent)),
     },
     clock,
     log,

@@ -1,10 +1,11 @@
+import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
 import { endProcessTree } from './processes.ts'
 
 export interface RunOptions {
   /** The whole environment. */
   env: NodeJS.ProcessEnv
-  timeoutMs: number
+  timeoutMs: number | null
   cwd?: string
   input?: string
   signal?: AbortSignal
@@ -12,8 +13,10 @@ export interface RunOptions {
   holdStdin?: boolean
   /** Takes both streams as they come, which are then not kept. */
   onOutput?: (chunk: Buffer) => void
-  /** Also gets each line of stdout as it comes. */
-  onLine?: (line: string) => void
+  /** Also gets each line of stdout as it comes, and may answer on a stdin that is held. */
+  onLine?: (line: string, write: (input: string) => void) => void
+  /** Ends the program if Vigie is killed. */
+  tethered?: boolean
 }
 
 export interface RunResult {
@@ -27,6 +30,17 @@ export interface RunResult {
 }
 
 const drainMs = 250
+
+/** A shell waits on a pipe from this process, and kills the group if that closes with no word. Returns how to let go. */
+function tether(group: number): () => void {
+  const script = 'read -r _ || kill -s KILL -- "-$0"'
+  const watcher = spawn('/bin/sh', ['-c', script, String(group)], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  })
+  for (const emitter of [watcher, watcher.stdin]) emitter.on('error', () => undefined)
+  return () => void watcher.stdin.end('\n')
+}
 
 /**
  * Runs a program in a session of its own, where it has no terminal to prompt on and a Ctrl-C meant for Vigie
@@ -47,7 +61,9 @@ export async function run(program: string, args: string[], options: RunOptions):
   const stderr: Buffer[] = []
   child.stdout.on('data', options.onOutput ?? ((chunk: Buffer) => stdout.push(chunk)))
   child.stderr.on('data', options.onOutput ?? ((chunk: Buffer) => stderr.push(chunk)))
-  if (options.onLine) createInterface(child.stdout).on('line', options.onLine)
+  const letGo = options.tethered ? tether(pid) : undefined
+  const write = (input: string): void => void child.stdin.write(input)
+  if (options.onLine) createInterface(child.stdout).on('line', (line) => options.onLine?.(line, write))
   if (!options.holdStdin) child.stdin.end(options.input)
   else if (options.input) child.stdin.write(options.input)
   const exited = new Promise<number | null>((resolve) => child.once('exit', resolve))
@@ -57,13 +73,14 @@ export async function run(program: string, args: string[], options: RunOptions):
     cut = resolve
   })
   const abort = (): void => cut('abort')
-  const timer = setTimeout(cut, options.timeoutMs, 'timeout')
+  const timer = options.timeoutMs === null ? undefined : setTimeout(cut, options.timeoutMs, 'timeout')
   signal?.addEventListener('abort', abort)
   if (signal?.aborted) abort()
   const ending = await Promise.race([exited, wasCut])
   clearTimeout(timer)
   signal?.removeEventListener('abort', abort)
   if (typeof ending === 'string') await endProcessTree(pid)
+  letGo?.()
 
   // A daemon that it left behind may hold the pipes open for ever.
   const closePipes = (): void => {

@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http'
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
 import type { Context } from 'hono'
 import { setCookie } from 'hono/cookie'
 import { parse as parseCookies } from 'hono/utils/cookie'
@@ -34,14 +34,13 @@ function cookieName(app: App): string {
   return `vigie_${new URL(app.url).port}`
 }
 
-export async function authenticate(
-  app: App,
-  { authorization = '', cookie = '' }: IncomingHttpHeaders,
-): Promise<Caller> {
+export async function authenticate(app: App, { headers, url }: IncomingMessage): Promise<Caller> {
+  const { authorization = '', cookie = '' } = headers
   const bearer = /^Bearer (.+)$/i.exec(authorization)?.[1]
   const token = bearer ?? parseCookies(cookie)[cookieName(app)]
   const caller = token ? await callerOf(app, token) : null
   if (!caller) throw new Refusal('unauthorized', 'unauthorized')
+  if (caller.kind === 'turn' && url !== '/mcp') throw new Refusal('forbidden', 'forbidden_for_turn')
   return caller
 }
 

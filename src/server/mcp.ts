@@ -2,6 +2,8 @@ import { type CallToolResult, createMcpHandler, McpServer } from '@modelcontextp
 import { version } from '../../package.json'
 import { adapterOf } from '../app/agents.ts'
 import type { App } from '../app/app.ts'
+import type { RunningTurn } from '../app/manager/running-turn.ts'
+import { managerTools } from '../app/manager/tools.ts'
 import { tools } from '../app/operations/index.ts'
 import { type Operation, perform } from '../app/operations/operation.ts'
 import { readTask } from '../app/read-task.ts'
@@ -26,26 +28,54 @@ async function callTool(
   }
 }
 
-/** Stateless, so that an agent goes on using it across a restart of the server. */
-export function serveMcp(app: App, taskId: string, request: Request, parsedBody: unknown): Promise<Response> {
-  const handler = createMcpHandler(
-    () => {
-      const server = new McpServer(
-        { name: 'vigie', version },
-        { instructions: INSTRUCTIONS, capabilities: { tools: { listChanged: false } } },
-      )
-      for (const tool of tools) {
-        const declaration = {
-          description: tool.summary,
-          inputSchema: tool.input,
-          annotations: { readOnlyHint: tool.name === 'status' },
-        }
-        server.registerTool(tool.name, declaration, (input, { mcpReq }) =>
-          callTool(app, taskId, tool, input, mcpReq._meta ?? {}),
-        )
+function serverWith(instructions: string): McpServer {
+  return new McpServer({ name: 'vigie', version }, { instructions, capabilities: { tools: { listChanged: false } } })
+}
+
+function serverForTask(app: App, taskId: string): McpServer {
+  const server = serverWith(INSTRUCTIONS)
+  for (const tool of tools) {
+    const declaration = {
+      description: tool.summary,
+      inputSchema: tool.input,
+      annotations: { readOnlyHint: tool.name === 'status' },
+    }
+    server.registerTool(tool.name, declaration, (input, { mcpReq }) =>
+      callTool(app, taskId, tool, input, mcpReq._meta ?? {}),
+    )
+  }
+  return server
+}
+
+function serverForTurn(app: App, turn: RunningTurn): McpServer {
+  const server = serverWith('The tools of Vigie’s manager.')
+  for (const tool of managerTools.filter(({ lanes }) => lanes.includes(turn.lane))) {
+    const declaration = {
+      description: tool.summary,
+      inputSchema: tool.input,
+      annotations: { readOnlyHint: tool.readOnly === true },
+    }
+    server.registerTool(tool.name, declaration, async (input): Promise<CallToolResult> => {
+      try {
+        return { content: [{ type: 'text', text: await turn.call(tool, input) }] }
+      } catch (error) {
+        const { code, message } = describeError(app, error)
+        return { content: [{ type: 'text', text: `Refused (${code}): ${message}` }], isError: true }
       }
-      return server
-    },
+    })
+  }
+  return server
+}
+
+/** For a task, by its id, or a turn. Stateless, so that an agent goes on using it across a restart of the server. */
+export function serveMcp(
+  app: App,
+  caller: string | RunningTurn,
+  request: Request,
+  parsedBody: unknown,
+): Promise<Response> {
+  const handler = createMcpHandler(
+    () => (typeof caller === 'string' ? serverForTask(app, caller) : serverForTurn(app, caller)),
     { onerror: (error) => app.log.debug({ err: error }, 'an MCP request was rejected') },
   )
   return handler.fetch(request, { parsedBody })

@@ -53,10 +53,10 @@ function addAgentRoutes(app: App, http: Hono<Env>): void {
     return reply.output ? context.json(reply.output) : context.body(null, 204)
   })
   http.all('/mcp', async ({ env, req, var: found }) => {
-    const taskId = requireTask(found.caller)
+    const caller = found.caller.kind === 'turn' ? found.caller.turn : requireTask(found.caller)
     const body = req.method === 'POST' ? await readJson(env.incoming, app.settings.limits.requestBytes) : undefined
     const { serveMcp } = await import('./mcp.ts')
-    return serveMcp(app, taskId, new Request(req.url, { method: req.method, headers: req.raw.headers }), body)
+    return serveMcp(app, caller, new Request(req.url, { method: req.method, headers: req.raw.headers }), body)
   })
 }
 
@@ -73,7 +73,7 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
     }
     const linkToken = isPageRequest(context) ? context.req.query('token') : undefined
     if (linkToken) return signIn(app, context, linkToken)
-    context.set('caller', await authenticate(app, incoming.headers))
+    context.set('caller', await authenticate(app, incoming))
     return next()
   })
 

@@ -13,7 +13,7 @@ export async function handleUpgrade(app: App, request: IncomingMessage, stream: 
   stream.on('error', () => stream.destroy())
   try {
     checkAddresses(app, request.headers)
-    requirePerson(await authenticate(app, request.headers), 'write')
+    requirePerson(await authenticate(app, request), 'write')
     const taskId = TERMINAL_PATH.exec(request.url ?? '')?.[1]
     if (!taskId) throw new Refusal('missing', 'route_not_found', { route: request.url?.split('?')[0] ?? '' })
     const { upgradeToTerminal } = await import('./terminal.ts')

@@ -50,6 +50,8 @@ const manager = section({
   agent: value.oneOf('claude', 'codex').optional(),
   model: value.word.optional(),
   silentAfter: value.timer.prefault('4m'),
+  callsPerTurn: value.count.default(40),
+  backgroundTurns: value.count.default(2),
 })
 
 const notices = section({

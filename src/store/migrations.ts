@@ -42,6 +42,9 @@ const MIGRATIONS: string[][] = [
     `create table effects (
       subject text not null, kind text not null, host text not null, revision bigint not null,
       primary key (subject, kind))`,
+    `create table turn_counts (
+      day text not null, lane text not null, subject text not null, turns integer not null, idle integer not null,
+      failed integer not null, tokens bigint not null, primary key (day, lane, subject))`,
     `create table cursors (
       task_id text not null references tasks (id), path text not null, state text not null,
       primary key (task_id, path))`,

@@ -46,5 +46,15 @@ export interface Tables {
   /** Every unit that is neither a task nor the workspace. */
   units: { id: string; kind: string; position: number; active: number; deadline_at: number | null; state: string }
   notices: { number: number; subject: string; state: string }
+  /** The manager's turns. One is idle if it ran in the background and changed nothing. */
+  turn_counts: {
+    day: string
+    lane: string
+    subject: string
+    turns: number
+    idle: number
+    failed: number
+    tokens: number
+  }
   cursors: { task_id: string; path: string; state: string }
 }

@@ -58,6 +58,8 @@ export async function underMovedClock(vigie: Vigie) {
   await start()
 
   return {
+    /** The running server's, which a restart replaces. */
+    app: () => (server as RunningServer).app,
     now: clock.now,
     skip,
     async restart(downForMs = 0) {

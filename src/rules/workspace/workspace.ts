@@ -3,6 +3,7 @@ import type { ClosingRule } from '../asks/ask.ts'
 import { askAsSeen, causeGone, endByClick, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { offerOf } from '../asks/offers.ts'
 import type { Change, Unit } from '../change.ts'
+import type { ManagerChoice } from '../manager/state.ts'
 import type { Task } from '../tasks/task.ts'
 import { type Text, text } from '../text/text.ts'
 
@@ -13,6 +14,8 @@ export interface Workspace extends Unit {
   lost: { id: string; line: Text }[]
   /** Each reopening marks a rule that misfired. */
   reopenings: Partial<Record<ClosingRule, number>>
+  /** Absent until a person has chosen. */
+  manager?: ManagerChoice
 }
 
 export function emptyWorkspace(): Workspace {

@@ -1,9 +1,9 @@
 import { playInClaudeCode } from './claude-code-moves.ts'
 import { sendEvents, sendJson, uniqueId } from './http.ts'
-import type { Entry, ModelRequest, Protocol } from './protocol.ts'
+import type { Entry, ModelRequest, Pieces, Protocol } from './protocol.ts'
 import { resetSeconds } from './steps.ts'
 
-type Content = string | { type: string; id?: string; text?: string; content?: Content }[]
+type Content = string | { type: string; id?: string; tool_use_id?: string; text?: string; content?: Content }[]
 
 interface Message {
   role: 'user' | 'assistant' | 'system'
@@ -45,18 +45,18 @@ export const anthropic: Protocol = {
   send(response, reply, { model }) {
     const blocks =
       'text' in reply
-        ? [{ start: { type: 'text', text: '' }, delta: { type: 'text_delta', text: reply.text } }]
+        ? [{ start: { type: 'text', text: '' }, deltas: (reply.pieces ?? [reply.text]).map(textDelta) }]
         : reply.calls.map(({ id, name, input }) => ({
             start: { type: 'tool_use', id: `toolu_${id}`, name, input: {} },
-            delta: { type: 'input_json_delta', partial_json: JSON.stringify(input) },
+            deltas: [{ type: 'input_json_delta', partial_json: JSON.stringify(input) }],
           }))
     const usage = { input_tokens: 1000, output_tokens: 50 }
     const message = { id: uniqueId('msg'), type: 'message', role: 'assistant', model, content: [], usage }
     sendEvents(response, [
       { type: 'message_start', message },
-      ...blocks.flatMap(({ start, delta }, index) => [
+      ...blocks.flatMap(({ start, deltas }, index) => [
         { type: 'content_block_start', index, content_block: start },
-        { type: 'content_block_delta', index, delta },
+        ...deltas.map((delta) => (delta instanceof Promise ? delta : { type: 'content_block_delta', index, delta })),
         { type: 'content_block_stop', index },
       ]),
       { type: 'message_delta', delta: { stop_reason: 'text' in reply ? 'end_turn' : 'tool_use' }, usage },
@@ -76,6 +76,10 @@ export const anthropic: Protocol = {
   },
 }
 
+function textDelta(piece: Pieces[number]): object {
+  return typeof piece === 'string' ? { type: 'text_delta', text: piece } : piece
+}
+
 function sidePurpose({ messages, tools, output_config }: Body): ModelRequest['purpose'] | undefined {
   const sinceLastReply = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
   const asked = sinceLastReply.map(({ content }) => textOf(content)).join('\n')
@@ -92,7 +96,7 @@ function entriesOf({ role, content }: Message): Entry[] {
     const text = textOf([block])
     if (role === 'assistant') return { kind: 'said', text }
     const isTyped = role === 'user' && block.type === 'text' && !text.startsWith('<system-reminder>')
-    return { kind: isTyped ? 'message' : 'context', text }
+    return { kind: isTyped ? 'message' : 'context', text, resultOf: block.tool_use_id }
   })
 }
 

@@ -5,13 +5,18 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
   response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body))
 }
 
-export function sendEvents(
+/** A promise among the events holds back those after it. */
+export async function sendEvents(
   response: ServerResponse,
-  events: ({ type: string } & Record<string, unknown>)[],
+  events: (({ type: string } & Record<string, unknown>) | Promise<unknown>)[],
   headers: object = {},
-): void {
+): Promise<void> {
   response.writeHead(200, { 'content-type': 'text/event-stream', ...headers })
-  response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''))
+  for (const event of events) {
+    if (event instanceof Promise) await Promise.allSettled([event])
+    else response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
+  }
+  response.end()
 }
 
 export function uniqueId(prefix: string): string {

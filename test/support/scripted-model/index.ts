@@ -4,6 +4,7 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import { anthropic } from './anthropic.ts'
 import { sendJson } from './http.ts'
+import { createManagerPlayer, type ScriptedManager } from './manager-player.ts'
 import { openai } from './openai.ts'
 import { createPlayer } from './player.ts'
 import { heardIn, type ModelRequest, type Protocol } from './protocol.ts'
@@ -25,6 +26,8 @@ export interface ScriptedModel {
   calls(): number
   /** Those of the main agents' latest requests, one a conversation. */
   systemPrompts(): string[]
+  /** The manager's turns follow scripts of their own, and count in none of the above. */
+  manager: ScriptedManager
   /** Rejects if a step could not be played, so that a broken script does not pass for a failing agent. */
   close(): Promise<void>
 }
@@ -34,6 +37,7 @@ const PROTOCOLS: Partial<Record<string, Protocol>> = { '/v1/messages': anthropic
 /** A model on loopback for the real Claude Code and Codex, which follows scripts that suit both. */
 export async function startScriptedModel(): Promise<ScriptedModel> {
   const player = createPlayer()
+  const manager = createManagerPlayer()
   const latest = new Map<string, ModelRequest>()
   const faults: unknown[] = []
   let calls = 0
@@ -44,11 +48,12 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
     const protocol = incoming.method === 'POST' ? PROTOCOLS[path] : undefined
     if (!protocol) return sendJson(response, 404, { error: { message: `${path} is not scripted.` } })
     const request = protocol.read(incoming.headers, await json(incoming))
-    if (request.purpose === 'main') {
+    const managed = manager.answer(request, protocol)
+    if (request.purpose === 'main' && !managed) {
       calls += 1
       latest.set(request.conversation, request)
     }
-    const answer = await player.answer(request, protocol)
+    const answer = await (managed ?? player.answer(request, protocol))
     if ('fail' in answer) protocol.fail(response, answer)
     else protocol.send(response, answer, request)
   }
@@ -69,6 +74,7 @@ export async function startScriptedModel(): Promise<ScriptedModel> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     script: player.add,
+    manager: manager.scripted,
     heard,
     timesHeard: (text) => heard().split(text).length - 1,
     calls: () => calls,

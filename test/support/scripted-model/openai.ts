@@ -1,6 +1,6 @@
 import { playInCodex } from './codex-moves.ts'
 import { sendEvents, sendJson, uniqueId } from './http.ts'
-import type { Entry, ModelRequest, Protocol, ToolCall } from './protocol.ts'
+import type { Entry, ModelRequest, Pieces, Protocol, ToolCall } from './protocol.ts'
 import { resetSeconds } from './steps.ts'
 
 type Content = string | { text?: string; encrypted_content?: string }[]
@@ -57,6 +57,7 @@ export const openai: Protocol = {
       response,
       [
         { type: 'response.created', response: { id } },
+        ...('text' in reply && reply.pieces ? streamed(items[0], reply.pieces) : []),
         ...items.map((item) => ({ type: 'response.output_item.done', item })),
         { type: 'response.completed', response: { id, usage } },
       ],
@@ -93,7 +94,7 @@ function entryOf({ type, role, call_id, content, output }: Item): Entry {
   if (type.endsWith('_call')) return { kind: 'call', id: call_id ?? '' }
   const text = textOf(content ?? output)
   if (role === 'assistant') return { kind: 'said', text }
-  return { kind: role === 'user' ? 'message' : 'context', text }
+  return { kind: role === 'user' ? 'message' : 'context', text, resultOf: call_id }
 }
 
 function textOf(content?: Content): string {
@@ -104,6 +105,13 @@ function textOf(content?: Content): string {
 function messageItem(text: string): object {
   const content = [{ type: 'output_text', text }]
   return { type: 'message', id: uniqueId('msg'), role: 'assistant', phase: 'final_answer', content }
+}
+
+function streamed(message: object | undefined, pieces: Pieces) {
+  return [
+    { type: 'response.output_item.added', item: { ...message, content: [] } },
+    ...pieces.map((delta) => (typeof delta === 'string' ? { type: 'response.output_text.delta', delta } : delta)),
+  ]
 }
 
 /** Code mode's one tool takes JavaScript; the others take JSON. */

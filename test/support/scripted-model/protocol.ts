@@ -2,7 +2,8 @@ import type { IncomingHttpHeaders, ServerResponse } from 'node:http'
 import type { Act, Failure } from './steps.ts'
 
 /** One thing in a conversation's history. `context` is all that neither a person nor the model wrote. */
-export type Entry = { kind: 'message' | 'context' | 'said'; text: string } | { kind: 'call'; id: string }
+export type Entry =
+  { kind: 'message' | 'context' | 'said'; text: string; resultOf?: string } | { kind: 'call'; id: string }
 
 export interface ModelRequest {
   purpose: 'main' | 'subagent' | 'title' | 'compaction' | 'other'
@@ -33,7 +34,10 @@ export interface Situation {
   subagentCue: string
 }
 
-export type Reply = { text: string } | { calls: (ToolCall & { id: string })[] }
+/** Text as it is streamed. A promise holds back the rest. */
+export type Pieces = (string | Promise<unknown>)[]
+
+export type Reply = { text: string; pieces?: Pieces } | { calls: (ToolCall & { id: string })[] }
 
 /** One model API, and the tools of the agent that speaks it. */
 export interface Protocol {

@@ -10,6 +10,7 @@ import { messages } from './messages.ts'
 import { refusals } from './refusals.ts'
 import { settings } from './settings.ts'
 import { transcripts } from './transcripts.ts'
+import { turns } from './turns.ts'
 
 export const english = {
   verbatim: '{{words}}',
@@ -26,4 +27,5 @@ export const english = {
   ...refusals,
   ...settings,
   ...transcripts,
+  ...turns,
 } as const
