@@ -62,6 +62,7 @@ test('an asynchronous question is answered from Vigie or in the terminal', async
   const { vigie, run, prompt, shows, hears, ending } = await startWithCodex()
   const question = (asyncQuestion: string) => ({ asyncQuestion, choices: ['SQLite', 'Postgres'] })
   const id = await run([question('Which database?'), { say: 'Asked.' }])
+  await shows(id, 'Asked.')
   await vigie.answer(await vigie.ask(id, 'question'), 'Postgres')
   await hears(id, 'Which database?”: Postgres')
   await shows(id, 'Done.')

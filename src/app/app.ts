@@ -7,6 +7,7 @@ import type { Policy } from '../rules/policy.ts'
 import type { Task } from '../rules/tasks/task.ts'
 import type { Settings } from '../settings/workspace-settings.ts'
 import type { JobQueue } from '../store/job-queue.ts'
+import type { Person } from '../store/records.ts'
 import type { Store } from '../store/store.ts'
 import type { Clock } from './clock.ts'
 import type { RunningTurn } from './manager/running-turn.ts'
@@ -17,6 +18,8 @@ export interface AppEvents {
   /** The task as just committed, or null once it has been merged into another. */
   task: [id: string, task: Task | null]
   deadline: [at: number]
+  /** This person's token or role has changed, so what they hold open must be checked again. */
+  rights: [person: Person]
   /** Somebody asked the server to stop. */
   stop: []
 }

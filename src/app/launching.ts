@@ -15,7 +15,7 @@ import { defaultAgentName, installedAgent } from './agents.ts'
 import type { App } from './app.ts'
 import { lineageOf } from './family.ts'
 import { orRefuse, placeOf } from './hosting.ts'
-import { withinMessageLimit } from './operations/operation.ts'
+import { timeOf, withinMessageLimit } from './operations/operation.ts'
 import { worktreePath } from './paths.ts'
 import { readTask } from './read-task.ts'
 import { repoNamed, repoSettings } from './repos.ts'
@@ -117,7 +117,7 @@ export async function planLaunch(
     const launch = {
       ...{ id, title, prompt, agent, dependencies, owner, model, plan, autonomy, mayMergeAndDeploy },
       ...{ repo: repo.name, traits: adapter.traits, host: app.host, parent: currentParent, issue: issue?.url ?? null },
-      dueAt: request.dueAt === undefined ? null : Date.parse(request.dueAt),
+      dueAt: request.dueAt === undefined ? null : timeOf(request.dueAt),
       workplace: plannedWorktree({ path: worktreePath(app.home, folder), root, branch: `vigie/${folder}`, base }),
     }
     await saveChange(transaction, null, createTask(launch, circumstances(transaction, actor)))

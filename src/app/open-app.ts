@@ -1,7 +1,7 @@
 import { EventEmitter, setMaxListeners } from 'node:events'
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
 import { hostname } from 'node:os'
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import type { Logger } from 'pino'
 import { createGitHubForge } from '../forge/github/index.ts'
 import { localForge } from '../forge/local/index.ts'
@@ -13,9 +13,9 @@ import { managerChoice, managerState } from '../rules/manager/state.ts'
 import { NOTICE_KINDS } from '../rules/notices/notice.ts'
 import type { Settings } from '../settings/workspace-settings.ts'
 import { createJobQueue } from '../store/job-queue.ts'
-import { addPerson, completeEffect, listPeople, type Person, pendingEffects } from '../store/records.ts'
+import { completeEffect, type Person, pendingEffects } from '../store/records.ts'
 import { openSqlite } from '../store/sqlite.ts'
-import { openStore, type Store } from '../store/store.ts'
+import { openStore } from '../store/store.ts'
 import { loadWorkspace } from '../store/units.ts'
 import { type App, type AppEvents, inBackground } from './app.ts'
 import type { Clock } from './clock.ts'
@@ -23,6 +23,7 @@ import { keepDeadlines } from './deadlines.ts'
 import { effects } from './effects/index.ts'
 import { inheritedEnv } from './inherited-env.ts'
 import { binFolder, spoolFolder } from './paths.ts'
+import { firstOwner } from './people.ts'
 import { followTasks } from './sensors/follow.ts'
 import { followHostedPrs } from './sensors/hosted-prs.ts'
 
@@ -59,14 +60,6 @@ async function writeLauncher(home: string, name: string, command: string[]): Pro
   const path = join(binFolder(home), name)
   await writeFile(`${path}.new`, `#!/bin/sh\nexec ${command.map(shellQuote).join(' ')} "$@"\n`, { mode: 0o700 })
   await rename(`${path}.new`, path)
-}
-
-async function ownerOf(store: Store, env: NodeJS.ProcessEnv): Promise<Person> {
-  const known = (await listPeople(store.db)).find(({ role }) => role === 'owner')
-  if (known) return known
-  const owner: Person = { id: 'owner', name: env.USER ?? basename(env.HOME ?? 'owner'), role: 'owner', token_epoch: 1 }
-  await store.write(({ db }) => addPerson(db, owner))
-  return owner
 }
 
 export async function openApp({ home, url, env, settings, clock, log, programs }: AppOptions): Promise<OpenApp> {
@@ -118,7 +111,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
 
   return {
     app,
-    owner: await ownerOf(store, env),
+    owner: await firstOwner(store, env),
     async start(replayReports) {
       const pending = await pendingEffects(store.db, app.host)
       // Launches first, so that no sensor takes a session that is still to start for one that has gone.
@@ -131,6 +124,15 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
         followAdopted().finally(() => keepDeadlines(app)),
       )
       followHostedPrs(app)
+      const { appToken, api } = settings.slack ?? {}
+      if (appToken) {
+        const loading = import('./notices/slack-answers.ts')
+        inBackground(
+          app,
+          'connecting to Slack',
+          loading.then(({ takeSlackAnswers }) => takeSlackAnswers(app, { appToken, api })),
+        )
+      }
     },
     async close() {
       closing.abort()

@@ -21,6 +21,7 @@ import {
   type Writing,
 } from '../store/units.ts'
 import type { App } from './app.ts'
+import { routeNotice } from './notices/routing.ts'
 
 /** `change` still holds the asks and messages that it ended, and its journal entries. */
 export interface ChangedTask {
@@ -57,12 +58,13 @@ export async function taskIn(transaction: Transaction, id: string): Promise<Task
 
 /** Stores the change's notices and effects. */
 export async function saveFollowUps(
-  { app, writing, afterCommit }: Transaction,
+  transaction: Transaction,
   change: Change,
   subject: NoticeSubject,
   host: string,
 ): Promise<void> {
-  for (const notice of change.notices) await addNotice(writing, subject, notice)
+  const { app, writing, afterCommit } = transaction
+  for (const notice of change.notices) await routeNotice(transaction, await addNotice(writing, subject, notice))
   if (change.notices.length > 0) {
     const revision = await markWorkspaceChanged(writing)
     afterCommit.push(() => app.events.emit('changed', { taskId: null, revision }))

@@ -1,3 +1,4 @@
+import { pushWhenNeeded } from './notices/routing.ts'
 import type { ChangedTask, ChangedUnit, Transaction } from './transaction.ts'
 
 /** Draws what one unit's change means for others, in the same commit. It sees every change, so it must be cheap. */
@@ -6,4 +7,4 @@ export interface Watcher {
   unit?(transaction: Transaction, changed: ChangedUnit): Promise<void>
 }
 
-export const watchers: Watcher[] = []
+export const watchers: Watcher[] = [pushWhenNeeded]

@@ -1,4 +1,5 @@
 import { spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
@@ -11,7 +12,7 @@ import { UsageError } from './output.ts'
 const LOOK_MS = 50
 const START_WITHIN_MS = 60_000
 /** Another `vigie` may have won the race to start the server. */
-const RIVAL_WITHIN_MS = 5000
+const RIVAL_WITHIN_MS = 15_000
 
 function openErrorFile(home: string): number {
   try {
@@ -30,16 +31,19 @@ export async function ensureServer(): Promise<Address> {
   const errors = openErrorFile(home)
   const [node = '', ...cli] = programs.cli
   const env = { ...process.env, VIGIE_HOME: home }
-  const server = spawn(node, [...cli, 'serve'], { cwd: home, env, detached: true, stdio: ['ignore', 'ignore', errors] })
+  const server = spawn(node, [...cli, 'serve'], { cwd: home, env, detached: true, stdio: ['ignore', 'pipe', errors] })
   server.unref()
   closeSync(errors)
+  // Until it is ready or has given up: left starting behind a rival's, it would take over when that one is stopped.
+  const signal = AbortSignal.timeout(START_WITHIN_MS)
+  if (server.stdout) await once(server.stdout, 'readable', { signal }).catch(() => undefined)
+  server.stdout?.destroy()
 
   const complaint = (): string => readFileSync(join(home, 'server.err'), 'utf8').trim()
-  for (const startedAt = Date.now(); Date.now() - startedAt < START_WITHIN_MS; await setTimeout(LOOK_MS)) {
-    const hasRival = complaint().startsWith('Another Vigie') && Date.now() - startedAt < RIVAL_WITHIN_MS
-    if ((server.exitCode !== null || server.signalCode !== null) && !hasRival) break
+  for (const startedAt = Date.now(); ; await setTimeout(LOOK_MS)) {
     const address = await runningServer()
     if (address) return address
+    if (!complaint().startsWith('Another Vigie') || Date.now() - startedAt > RIVAL_WITHIN_MS) break
   }
   throw new UsageError('server_not_started', complaint() || 'The server did not start; run `vigie serve` to see why.')
 }

@@ -4,6 +4,9 @@ import { version } from '../../package.json'
 import { ApiError } from '../client/client.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { addAskCommands } from './commands/asks.ts'
+import { addCompletionCommands } from './commands/completion.ts'
+import { addNoticeCommands } from './commands/notices.ts'
+import { addPeopleCommands } from './commands/people.ts'
 import { addReportCommands } from './commands/report.ts'
 import { addServerCommands } from './commands/server.ts'
 import { addSessionCommands } from './commands/sessions.ts'
@@ -44,10 +47,13 @@ const program = new VigieCommand('vigie')
   .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(' [options]', '') })
 
 addServerCommands(program.commandsGroup('The server:').helpCommand('help [command]', 'explain a command'))
+addCompletionCommands(program)
 addWorkspaceCommands(program.commandsGroup('Repositories and outside sessions:'))
 addTaskCommands(program.commandsGroup('Tasks:'))
 addAskCommands(program.commandsGroup('What needs you:'))
+addNoticeCommands(program)
 addSessionCommands(program.commandsGroup('A task’s session:'))
+addPeopleCommands(program.commandsGroup('People:'))
 addReportCommands(program.commandsGroup('For agents:'))
 
 // `vigie --json tasks` means `vigie tasks --json`.

@@ -19,6 +19,7 @@ export type EffectKind =
   | 'read_prs'
   | 'read_remarks'
   | 'checkpoint'
+  | 'dispatch'
   | 'stop'
   | 'clean_up'
 

@@ -13,6 +13,7 @@ export interface Policy {
   backToDoneAfterMs: number
   cleanUpAfterMs: number
   reopenForMs: number
+  remindBeforeMs: number
   proofWithinMs: number
   transcriptWithinMs: number
   adoptedTurnSilentAfterMs: number

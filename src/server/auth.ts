@@ -1,10 +1,12 @@
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http'
+import type { Writable } from 'node:stream'
 import type { Context } from 'hono'
 import { setCookie } from 'hono/cookie'
 import { parse as parseCookies } from 'hono/utils/cookie'
 import type { App } from '../app/app.ts'
 import { type Caller, callerOf } from '../app/tokens.ts'
 import { Refusal } from '../rules/refusal.ts'
+import type { Person } from '../store/records.ts'
 
 const LOOPBACK = new Set(['localhost', '127.0.0.1', '[::1]'])
 const COOKIE_LIFE_S = 400 * 86_400
@@ -45,7 +47,12 @@ export async function authenticate(app: App, { headers, url }: IncomingMessage):
 }
 
 /** Trades the printed link for a cookie, and takes the token out of the address bar. */
-export async function signIn(app: App, context: Context, token: string): Promise<Response> {
+export async function signIn(
+  app: App,
+  context: Context,
+  token: string,
+  path = new URL(context.req.url).pathname,
+): Promise<Response> {
   if ((await callerOf(app, token))?.kind !== 'person') throw new Refusal('unauthorized', 'unauthorized')
   const asked = new URL(context.req.url)
   const published = parsed(app.settings.publicUrl ?? '')
@@ -57,5 +64,12 @@ export async function signIn(app: App, context: Context, token: string): Promise
     maxAge: COOKIE_LIFE_S,
     secure,
   })
-  return context.redirect(asked.pathname.replace(/^\/+/, '/'), 303)
+  return context.redirect(path.replace(/^\/+/, '/'), 303)
+}
+
+/** A stream or a socket is checked only when it opens, so it is dropped when its person's rights change. */
+export function dropWithRights(app: App, { id }: Person, connection: Writable): void {
+  const check = (person: Person): void => void (person.id === id && connection.destroy())
+  app.events.on('rights', check)
+  connection.once('close', () => app.events.off('rights', check))
 }

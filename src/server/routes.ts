@@ -8,7 +8,7 @@ import { perform, requirePerson } from '../app/operations/operation.ts'
 import type { Caller } from '../app/tokens.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { handleHook, reportContext, requireTask } from './agent-requests.ts'
-import { authenticate, checkAddresses, signIn } from './auth.ts'
+import { authenticate, checkAddresses, dropWithRights, signIn } from './auth.ts'
 import { readJson } from './body.ts'
 import { describeError } from './errors.ts'
 import { streamEvents } from './events.ts'
@@ -71,6 +71,9 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
       await takeWebhook(app, incoming)
       return context.body(null, 202)
     }
+    if (context.req.path === '/join') return (await import('./join.ts')).serveInvitation(app, context)
+    if (context.req.path === '/api/calendar.ics')
+      return (await import('./calendar-feed.ts')).serveCalendarFeed(app, context)
     const linkToken = isPageRequest(context) ? context.req.query('token') : undefined
     if (linkToken) return signIn(app, context, linkToken)
     context.set('caller', await authenticate(app, incoming))
@@ -94,6 +97,10 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
     return next()
   })
   http.get('/api/openapi.json', (context) => context.json(openApiDocument()))
+  http.use('/api/events', (context, next) => {
+    dropWithRights(app, requirePerson(context.var.caller, 'read'), context.env.outgoing)
+    return next()
+  })
   http.get('/api/events', async ({ env, req }) => {
     await streamEvents(app, env.outgoing, req.header('last-event-id'))
     return RESPONSE_ALREADY_SENT

@@ -1,4 +1,5 @@
-import { mkdir, realpath, rename, rm, writeFile } from 'node:fs/promises'
+import { renameSync, writeFileSync } from 'node:fs'
+import { mkdir, realpath, rm } from 'node:fs/promises'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { getRequestListener } from '@hono/node-server'
@@ -9,6 +10,7 @@ import { type AppOptions, openApp } from '../app/open-app.ts'
 import { personToken } from '../app/tokens.ts'
 import { requireHostPrograms } from '../host/programs.ts'
 import { loadSettings } from '../settings/workspace-settings.ts'
+import type { Person } from '../store/records.ts'
 import { lockHome } from '../store/sqlite.ts'
 import { asHomeProblem, requireUsableHome } from './home.ts'
 import { listen } from './listen.ts'
@@ -72,8 +74,14 @@ async function open(options: ServerOptions, undo: (() => unknown)[]): Promise<Om
 
   const token = personToken(app, owner)
   const addressFile = join(home, 'server.json')
-  await writeFile(`${addressFile}.new`, `${JSON.stringify({ url, token })}\n`, { mode: 0o600 })
-  await rename(`${addressFile}.new`, addressFile)
+  const writeAddress = (person: Person): void => {
+    writeFileSync(`${addressFile}.new`, `${JSON.stringify({ url, token: personToken(app, person) })}\n`, {
+      mode: 0o600,
+    })
+    renameSync(`${addressFile}.new`, addressFile)
+  }
+  writeAddress(owner)
+  app.events.on('rights', (person) => person.id === owner.id && writeAddress(person))
   undo.push(() => rm(addressFile, { force: true }))
   log.info({ url }, 'ready')
   return { app, url, token }

@@ -3,7 +3,7 @@ import type { Duplex } from 'node:stream'
 import type { App } from '../app/app.ts'
 import { requirePerson } from '../app/operations/operation.ts'
 import { Refusal } from '../rules/refusal.ts'
-import { authenticate, checkAddresses } from './auth.ts'
+import { authenticate, checkAddresses, dropWithRights } from './auth.ts'
 import { describeError } from './errors.ts'
 
 const TERMINAL_PATH = /^\/api\/tasks\/([\w-]+)\/terminal(\?|$)/
@@ -13,7 +13,7 @@ export async function handleUpgrade(app: App, request: IncomingMessage, stream: 
   stream.on('error', () => stream.destroy())
   try {
     checkAddresses(app, request.headers)
-    requirePerson(await authenticate(app, request), 'write')
+    dropWithRights(app, requirePerson(await authenticate(app, request), 'write'), stream)
     const taskId = TERMINAL_PATH.exec(request.url ?? '')?.[1]
     if (!taskId) throw new Refusal('missing', 'route_not_found', { route: request.url?.split('?')[0] ?? '' })
     const { upgradeToTerminal } = await import('./terminal.ts')

@@ -21,6 +21,8 @@ const timings = section({
   backToDoneAfter: value.duration.prefault('15m'),
   cleanUpAfter: value.duration.prefault('1d'),
   reopenFor: value.duration.prefault('1d'),
+  remindBefore: value.duration.prefault('1h'),
+  inviteFor: value.duration.prefault('7d'),
   proofWithin: value.duration.prefault('30s'),
   transcriptWithin: value.duration.prefault('1m'),
   adoptedTurnSilentAfter: value.duration.prefault('30m'),
@@ -78,6 +80,8 @@ export const workspaceSchema = section({
   github: github.prefault({}),
   manager: manager.prefault({}),
   notices: notices.prefault({}),
+  slack: section({ webhookUrl: value.url, appToken: value.word.optional(), api: value.url.optional() }).optional(),
+  email: section({ smtp: value.smtpUrl, from: value.mailbox }).optional(),
   timings: timings.prefault({}),
   limits: limits.prefault({}),
 }).superRefine(({ agents, defaultAgent }, context) => {

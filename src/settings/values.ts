@@ -69,6 +69,10 @@ export const count = scalar('settings_want_count', (written) => within(wholeNumb
 export const port = scalar('settings_want_port', (written) => within(wholeNumber(written), 0, 65_535))
 export const host = scalar('settings_want_host', hostName)
 export const url = scalar('settings_want_url', httpUrl)
+export const smtpUrl = scalar('settings_want_smtp', (written) =>
+  /^smtps?:\/\/\S+$/.test(written) && URL.canParse(written) ? written : undefined,
+)
+export const mailbox = scalar('settings_want_mailbox', (written) => z.email().safeParse(written).data)
 export const size = scalar('settings_want_size', (written) => within(quantity(written.toLowerCase(), BYTES_IN), 1))
 export const duration = scalar('settings_want_duration', (written) => within(durationMs(written), 0))
 export const timer = duration.refine((ms) => ms >= 1 && ms <= LONGEST_TIMER_MS, problem('settings_want_timer'))

@@ -8,19 +8,27 @@ const MIGRATIONS: string[][] = [
     `create table workspace (
       id integer primary key, secret text not null, revision bigint not null, journal_count bigint not null,
       changed_in bigint not null, state text not null)`,
-    'create table people (id text primary key, name text not null, role text not null, token_epoch integer not null)',
+    `create table people (
+      id text primary key, name text not null, role text not null, token_epoch integer not null,
+      status text not null, invited_until bigint, email text, slack text, language text)`,
+    'create table devices (endpoint text primary key, person text not null references people (id), state text not null)',
+    `create table dispatches (
+      number bigint primary key, channel text not null, status text not null, state text not null)`,
+    'create index dispatches_by_status on dispatches (channel, status, number)',
+    'create table feedback (number bigint primary key, handled integer not null, state text not null)',
     'create table repos (name text primary key, path text not null unique, created_at bigint not null)',
     `create table tasks (
       id text primary key, position bigint not null unique, revision bigint not null, host text not null, repo text,
       title_folded text not null, label text not null, phase text not null, conversation text,
       followed integer not null, holds_slot integer not null,
-      deadline_at bigint, absorbed_into text, state text not null)`,
+      deadline_at bigint, due_at bigint, absorbed_into text, state text not null)`,
     'create index tasks_by_revision on tasks (revision)',
     'create index tasks_by_label on tasks (label, position)',
     'create index tasks_by_phase on tasks (phase, position)',
     'create index tasks_by_repo on tasks (repo, position)',
     'create index tasks_by_conversation on tasks (conversation)',
     'create index tasks_by_deadline on tasks (deadline_at) where deadline_at is not null',
+    'create index tasks_by_due_date on tasks (due_at) where due_at is not null',
     'create index tasks_followed on tasks (followed)',
     'create index tasks_in_slots on tasks (holds_slot, host)',
     `create table asks (

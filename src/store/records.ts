@@ -17,7 +17,11 @@ export interface Effect {
 }
 
 export function listPeople(db: Db): Promise<Person[]> {
-  return db.selectFrom('people').selectAll().execute()
+  return db.selectFrom('people').selectAll().orderBy('name').execute()
+}
+
+export async function updatePerson(db: Db, id: string, changes: Partial<Person>): Promise<void> {
+  await db.updateTable('people').set(changes).where('id', '=', id).execute()
 }
 
 export async function addPerson(db: Db, person: Person): Promise<void> {

@@ -1,7 +1,23 @@
 /** Columns are what queries filter on; the rest of each record is JSON in `state`. */
 export interface Tables {
   workspace: { id: number; secret: string; revision: number; journal_count: number; changed_in: number; state: string }
-  people: { id: string; name: string; role: 'owner' | 'member' | 'viewer'; token_epoch: number }
+  people: {
+    id: string
+    name: string
+    role: 'owner' | 'member' | 'viewer'
+    token_epoch: number
+    /** Someone who is removed keeps their row, since the journal names them. */
+    status: 'invited' | 'active' | 'removed'
+    /** Set while an invitation can be used. */
+    invited_until: number | null
+    email: string | null
+    slack: string | null
+    language: string | null
+  }
+  /** Browsers subscribed to Web Push. */
+  devices: { endpoint: string; person: string; state: string }
+  dispatches: { number: number; channel: string; status: string; state: string }
+  feedback: { number: number; handled: number; state: string }
   repos: { name: string; path: string; created_at: number }
   tasks: {
     id: string
@@ -18,6 +34,7 @@ export interface Tables {
     followed: number
     holds_slot: number
     deadline_at: number | null
+    due_at: number | null
     absorbed_into: string | null
     state: string
   }

@@ -147,3 +147,13 @@ export async function changesSince(db: Db, revision: number): Promise<{ taskId: 
 export async function currentRevision(db: Db): Promise<number> {
   return Number((await db.selectFrom('workspace').select('revision').executeTakeFirstOrThrow()).revision)
 }
+
+/** Abandoned ones aside, soonest first. */
+export async function tasksWithDueDate(db: Db, since: number, limit: number): Promise<Task[]> {
+  const due = db
+    .selectFrom('tasks')
+    .select('state')
+    .where('due_at', '>=', since)
+    .where('label', 'not in', ['abandoned', 'absorbed'])
+  return (await due.orderBy('due_at').limit(limit).execute()).map(stateOf<Task>)
+}

@@ -140,6 +140,7 @@ export async function saveTask(
       host: task.host,
       repo: task.repo,
       title_folded: foldTitle(task.title),
+      due_at: task.dueAt,
     }
     await writing.db
       .insertInto('tasks')

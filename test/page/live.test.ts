@@ -16,7 +16,7 @@ test('the page says when it is stale, and catches up after a restart', async () 
   await page.getByText('Not live since').waitFor()
   await expectText(inbox(page), 'Before?')
   vigie.keys(id, 'Enter')
-  await expect.poll(async () => (await vigie.screen(id)).match(/Vigie is not running/g)).toHaveLength(2)
+  await expect.poll(async () => (await vigie.screen(id)).match(/This report was kept/g)).toHaveLength(2)
 
   await vigie.start()
   await expectText(lineOf(page, 'Outlives'), 'Meanwhile?')

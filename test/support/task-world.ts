@@ -56,6 +56,7 @@ export const POLICY: Policy = {
   resumeAtReset: false,
   feedbackRounds: 3,
   mutedNotices: [],
+  remindBeforeMs: 3_600_000,
   manager: 'off',
   findActs: guardedActs,
 }

@@ -6,9 +6,9 @@ import { execa } from 'execa'
 import { expect, onTestFailed, onTestFinished } from 'vitest'
 import { stringify } from 'yaml'
 import type { Api, AskView, TaskDetailView } from '../../src/app/api.ts'
-import { type Call, createClient } from '../../src/client/client.ts'
-import { nodeTransport } from '../../src/client/node-transport.ts'
+import type { Call } from '../../src/client/client.ts'
 import { claudeUnderTest, codexUnderTest } from './agent-clis.ts'
+import { checkedClient } from './declared.ts'
 import { makeRepo } from './git.ts'
 import { asOrdinaryUser } from './ordinary-user.ts'
 import { BUILT_CLI, createSandbox } from './sandbox.ts'
@@ -60,7 +60,7 @@ export async function startVigie(setup: Setup = {}) {
     repo,
     url: '',
     token: '',
-    call: ((route, input) => createClient({ ...vigie, transport: nodeTransport })(route, input)) as Call,
+    call: ((route, input) => checkedClient(vigie)(route, input)) as Call,
 
     async start() {
       const started = spawn(program, [...programArgs, 'serve', '--port', '0'], { env, cwd: folder, ...ordinary?.ids })

@@ -5,6 +5,7 @@ import type { EffectOutcome } from '../../store/job-queue.ts'
 import { adapterOf } from '../agents.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
+import { sendDispatches } from '../notices/sending.ts'
 import { readTask } from '../read-task.ts'
 import { lookAtBranch, readCheckpointCommit } from '../sensors/branches.ts'
 import { lookAtSession } from '../sensors/sessions.ts'
@@ -56,6 +57,7 @@ export const effects: Record<EffectKind, Run> = {
   checkpoint: once(readCheckpointCommit),
   read_branch: once(lookAtBranch),
   merge: once(merge),
+  dispatch: sendDispatches,
   stop: once(stop),
   clean_up: once(cleanUp),
 }

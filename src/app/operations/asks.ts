@@ -1,7 +1,8 @@
 import * as z from 'zod'
-import { listOpenAsks, listSettledAsks } from '../../store/ask-queries.ts'
+import { type AskWithTask, listOpenAsks, listSettledAsks } from '../../store/ask-queries.ts'
 import { answerAsk, closeAsk, currentView, reopenEndedAsk } from '../answering.ts'
-import { mostUrgentFirst, viewAsk, viewInbox } from '../views/asks.ts'
+import { inboxOf } from '../people.ts'
+import { mostUrgentFirst, subjectOf, viewAsk, viewInbox } from '../views/asks.ts'
 import { askView, inboxView, listOf } from '../views/schemas.ts'
 import { operation, paging, words } from './operation.ts'
 
@@ -19,11 +20,16 @@ export const askOperations = {
     name: 'getInbox',
     summary: 'What needs a person, one line per task',
     access: 'read',
-    input: z.strictObject({}),
+    input: z.strictObject({ whose: z.enum(['mine', 'everyone']).optional().describe('`mine`, except for a viewer') }),
     output: inboxView,
-    async handle({ app }) {
+    async handle({ app, person }, { whose = person.role === 'viewer' ? 'everyone' : 'mine' }) {
+      const isMine = await inboxOf(app.store.db, person)
+      const isShown = (item: AskWithTask): boolean => {
+        const { kind, owner } = subjectOf(item)
+        return kind === 'conversation' ? owner === person.id : whose === 'everyone' || isMine(owner)
+      }
       const settled = await listSettledAsks(app.store.db, app.clock.now() - app.policy.reopenForMs, SETTLED_SHOWN)
-      return viewInbox(app, await listOpenAsks(app.store.db), settled)
+      return viewInbox(app, (await listOpenAsks(app.store.db)).filter(isShown), settled.filter(isShown))
     },
   }),
 

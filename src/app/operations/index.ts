@@ -1,7 +1,11 @@
 import { adoptionOperations } from './adoption.ts'
 import { askOperations } from './asks.ts'
+import { calendarOperations } from './calendar.ts'
+import { feedbackOperations } from './feedback.ts'
 import { instructionOperations } from './instructions.ts'
+import { noticeOperations } from './notices.ts'
 import type { Operation } from './operation.ts'
+import { peopleOperations } from './people.ts'
 import { reportOperations } from './reports.ts'
 import { steeringOperations } from './steering.ts'
 import { taskOperations } from './tasks.ts'
@@ -16,6 +20,10 @@ export const operations = {
   ...askOperations,
   ...adoptionOperations,
   ...reportOperations,
+  ...noticeOperations,
+  ...peopleOperations,
+  ...feedbackOperations,
+  ...calendarOperations,
 }
 
 export const routes: { method: string; path: string; declared: Operation }[] = Object.entries<Operation>(

@@ -20,6 +20,9 @@ export interface TaskCall {
   meta: Record<string, unknown>
 }
 
+/** `own`: any person, for what touches only themselves. `write`: members and owners. */
+export type PersonAccess = 'read' | 'own' | 'write' | 'owner'
+
 interface Declaration<Input extends z.ZodObject, Output extends z.ZodType> {
   name: string
   summary: string
@@ -34,7 +37,7 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.
   Output
 > &
   (
-    | { access: 'read' | 'write'; handle(call: PersonCall, input: z.output<Input>): Promise<z.output<Output>> }
+    | { access: PersonAccess; handle(call: PersonCall, input: z.output<Input>): Promise<z.output<Output>> }
     | { access: 'task'; handle(call: TaskCall, input: z.output<Input>): Promise<z.output<Output>> }
   )
 
@@ -44,9 +47,10 @@ export function operation<Input extends z.ZodObject, Output extends z.ZodType>(
   return declared
 }
 
-export function requirePerson(caller: Caller, access: 'read' | 'write'): Person {
+export function requirePerson(caller: Caller, access: PersonAccess): Person {
   if (caller.kind !== 'person') throw new Refusal('forbidden', 'forbidden_for_task')
   if (access === 'write' && caller.person.role === 'viewer') throw new Refusal('forbidden', 'forbidden_for_role')
+  if (access === 'owner' && caller.person.role !== 'owner') throw new Refusal('forbidden', 'forbidden_unless_owner')
   return caller.person
 }
 
@@ -89,6 +93,11 @@ export const moment = z.union(
   [z.iso.datetime({ offset: true }), z.iso.date()],
   'must be an ISO date, such as 2030-01-31',
 )
+
+/** A date with no time lasts to the end of that day, in the server's time zone. */
+export function timeOf(written: string): number {
+  return Date.parse(written.includes('T') ? written : `${written}T23:59:59`)
+}
 
 export const paging = {
   limit: z.coerce.number<number>().int().min(1).max(1000).default(100),

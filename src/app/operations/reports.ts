@@ -16,7 +16,7 @@ import { planLaunch } from '../launching.ts'
 import { readTask } from '../read-task.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 import { reportReplyView, stepSchema } from '../views/schemas.ts'
-import { moment, operation, withinMessageLimit, words } from './operation.ts'
+import { moment, operation, timeOf, withinMessageLimit, words } from './operation.ts'
 import { mainAgentReport, reply, report, statusOf } from './reporting.ts'
 
 export const reportOperations = {
@@ -80,18 +80,19 @@ export const reportOperations = {
       key: words.max(200).optional().describe('Asking again with the same key rewords the open ask'),
       kind: z.enum(['question', 'blocker']).default('question'),
       default: words.max(500).optional().describe('The answer that you would choose'),
-      due: moment.optional(),
+      due: moment.optional().describe('If nobody has answered by then, the ask closes and you are told'),
     }),
     output: reportReplyView,
     handle: (call, { question, choices, key = null, kind, default: preferred = null, due }) =>
       mainAgentReport(call, (change) => {
         const asked = { question: withinMessageLimit(call.app, question), choices, key, default: preferred }
+        const dueAt = due === undefined ? null : timeOf(due)
         const { id } = reportAsk(change, {
           ...asked,
           blocker: kind === 'blocker',
-          dueAt: due === undefined ? null : Date.parse(due),
+          dueAt,
         })
-        return text('reply_asked', { id })
+        return text(dueAt !== null && dueAt <= change.now ? 'reply_asked_past_due' : 'reply_asked', { id })
       }),
   }),
 

@@ -120,7 +120,7 @@ export const workspaceOperations = {
   'POST /api/stop': operation({
     name: 'stopServer',
     summary: 'Stop the server. Agents keep running',
-    access: 'write',
+    access: 'owner',
     input: z.strictObject({}),
     output: z.object({ pid: z.number() }),
     async handle({ app }) {

@@ -73,7 +73,9 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
 
   async function probe(): Promise<void> {
     if (!task || !isSessionFollowed(task)) return
-    probed = await probeSession(app, id)
+    const paths = await probeSession(app, id)
+    // A file that is being rewritten reads as missing, and its next change must still be heard.
+    if (paths.length > 0) probed = paths
     if (task) hold(wanted(task))
   }
 

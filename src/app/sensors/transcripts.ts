@@ -1,9 +1,10 @@
 import { stat } from 'node:fs/promises'
 import type { TranscriptFormat } from '../../agents/transcript/format.ts'
 import { type Cursor, readTranscript } from '../../agents/transcript/read.ts'
+import { isAlive } from '../../host/processes.ts'
 import { serialByKey } from '../../host/serial.ts'
 import { SERVER } from '../../rules/actor.ts'
-import type { SideFile } from '../../rules/facts.ts'
+import type { AgentFact, SideFile } from '../../rules/facts.ts'
 import { applyFact, outputWritten } from '../../rules/tasks/agent-facts.ts'
 import { activeAt, type Task } from '../../rules/tasks/task.ts'
 import { transcriptFailed, transcriptRead } from '../../rules/tasks/transcript-health.ts'
@@ -18,6 +19,15 @@ const inTurn = serialByKey()
 
 function errorCode(error: unknown): string | null {
   return error instanceof Error && 'syscall' in error && 'code' in error ? String(error.code) : null
+}
+
+/** An agent that is killed at a dialog may record a refusal on its way out, which nobody gave. */
+function withoutDyingRefusal({ session: { pid }, dialogs }: Task, facts: AgentFact[]): AgentFact[] {
+  if (dialogs.length === 0 || pid === null || isAlive(pid)) return facts
+  const lastWordsFrom = facts.findLastIndex(({ type }) => type === 'typed' || type === 'message_arrived')
+  const isBareRefusal = (fact: AgentFact): boolean =>
+    fact.type === 'dialog_closed' && fact.outcome.verdict === 'refused' && fact.outcome.by === 'unknown'
+  return facts.filter((fact, index) => index < lastWordsFrom || !isBareRefusal(fact))
 }
 
 /** The read position commits with the facts read, so a crash can neither skip a line nor count it twice. */
@@ -37,7 +47,7 @@ async function readToEnd(
       await saveCursor(transaction.writing.db, task.id, path, batch.cursor)
       if (batch.facts.length === 0) return
       await applyToTask(transaction, task, SERVER, (change) => {
-        for (const fact of batch.facts) applyFact(change, fact)
+        for (const fact of withoutDyingRefusal(task, batch.facts)) applyFact(change, fact)
       })
     })
     cursor = batch.cursor

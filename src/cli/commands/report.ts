@@ -98,6 +98,10 @@ export function addReportCommands(program: Command): void {
     .option('--agent <name>', 'its agent (default: yours)')
     .action((prompt: string, { json, ...rest }) => report('add_subtask', { ...rest, prompt }, { json }))
 
+  jsonCommand(parent, 'feedback <number>', 'mark a piece of feedback as handled, once you have shipped its fix')
+    .option('--pr <url>', 'your PR with the fix (default: your latest)')
+    .action((id: string, options) => report('resolve_feedback', { id: Number(id), pr: options.pr }, options))
+
   jsonCommand(parent, 'finish <text>', 'say that the task is complete; the verdict comes as a message').action(
     (summary: string, options) => report('finish', { summary }, options),
   )

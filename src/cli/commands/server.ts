@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises'
-import { type Command, InvalidArgumentError } from 'commander'
+import { Argument, type Command, InvalidArgumentError } from 'commander'
 import { clientFor, refuseInsideSession, runningServer } from '../connection.ts'
 import { type JsonOption, show, UsageError } from '../output.ts'
 import { jsonCommand } from './command.ts'
@@ -54,6 +54,17 @@ export function addServerCommands(program: Command): void {
     .option('--no-open', 'print the link without opening a browser')
     .option('--json', 'print JSON')
     .action(async (options) => (await import('../demo/demo.ts')).runDemo(options))
+
+  const service = program.command('service').description('start Vigie at login, with systemd or launchd')
+  jsonCommand(service, 'install', 'write the service, enable it, and start it unless Vigie is running').action(
+    async (options) => (await import('../service.ts')).installService(options),
+  )
+  jsonCommand(service, 'remove', 'no longer start at login').action(async (options) =>
+    (await import('../service.ts')).removeService(options),
+  )
+  jsonCommand(service, 'print', 'print the service’s file')
+    .addArgument(new Argument('[kind]').choices(['systemd', 'launchd']))
+    .action(async (kind: string | undefined, options) => (await import('../service.ts')).printService(kind, options))
 
   jsonCommand(program, 'doctor', 'say what is missing, and how to mend it').action(async (options) =>
     (await import('../doctor.ts')).doctor(options),

@@ -45,6 +45,7 @@ export type ClosingRule =
   | 'dialog_ended'
   | 'typed_choice'
   | 'duplicate'
+  | 'expired'
 
 export interface AskEnding {
   at: number
@@ -69,6 +70,8 @@ export interface Ask {
   choices: string[]
   default: string | null
   dueAt: number | null
+  /** Null once the reminder has been dealt with. */
+  remindAt: number | null
   createdAt: number
   /** When this version was put to the person. */
   askedAt: number

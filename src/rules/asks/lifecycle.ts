@@ -1,5 +1,6 @@
 import { SERVER } from '../actor.ts'
-import { actingAs, type Change, record, type Unit } from '../change.ts'
+import { actingAs, announce, type Change, record, type Unit } from '../change.ts'
+import { noticeKindOf } from '../notices/notice.ts'
 import { Refusal } from '../refusal.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { type Ask, type AskCause, type AskEnding, type ClosingRule, isOpen } from './ask.ts'
@@ -21,6 +22,12 @@ export function openAsks(change: Change, ...causes: AskCause['type'][]): Ask[] {
 
 export function openTwin(change: Change, { kind, ref }: Pick<Ask, 'kind' | 'ref'>): Ask | undefined {
   return openAsks(change).find((ask) => ask.kind === kind && ask.ref === ref)
+}
+
+/** A date that has passed is no due date. One that is close is reminded of halfway there. */
+function dueTimes({ now, policy }: Change, dueAt: number | null): Pick<Ask, 'dueAt' | 'remindAt'> {
+  if (dueAt === null || dueAt <= now) return { dueAt: null, remindAt: null }
+  return { dueAt, remindAt: Math.max(dueAt - policy.remindBeforeMs, Math.round((now + dueAt) / 2)) }
 }
 
 /** Opens an ask, or updates the one that is open under the same kind and reference. */
@@ -47,7 +54,7 @@ export function raiseAsk(change: Change, content: AskContent): Ask {
     cause: content.cause,
     source: content.source ?? 'server',
     ...wording,
-    dueAt: content.dueAt ?? null,
+    ...dueTimes(change, content.dueAt ?? null),
     createdAt: change.now,
     askedAt: change.now,
     status: 'open',
@@ -59,6 +66,7 @@ export function raiseAsk(change: Change, content: AskContent): Ask {
   }
   change.unit.asks.push(ask)
   record(change, text('journal_ask_opened', { title: ask.title }))
+  announce(change, { kind: noticeKindOf(ask), heading: ask.title, body: ask.text, askId: ask.id })
   return ask
 }
 
@@ -66,6 +74,9 @@ export function endAsk(change: Change, ask: Ask, ending: Omit<AskEnding, 'at' | 
   ask.status = ending.answer === null ? 'closed' : 'answered'
   ask.ending = { ...ending, at: change.now, actor: change.actor }
   ask.problem = null
+  // An ask that opened and ended in one change is no news.
+  const untold = change.notices.findIndex(({ askId }) => askId === ask.id)
+  if (untold >= 0) change.notices.splice(untold, 1)
   const entry = { title: ask.title, why: ending.why, answer: ending.answer ?? '' }
   record(change, text(ending.answer === null ? 'journal_ask_closed' : 'journal_ask_answered', entry), ending.evidence)
 }
@@ -98,6 +109,7 @@ export function causeGone(change: Change, cause: AskCause['type'], why: Text): v
 /** Puts an ended ask back as a new version, so that a click on the old one cannot answer it. */
 export function putBack(change: Change, ask: Ask, problem: Text | null = null): void {
   const reopened = { status: 'open', ending: null, held: null, typedAt: null } satisfies Partial<Ask>
+  if ((ask.dueAt ?? Infinity) <= change.now) Object.assign(ask, { dueAt: null, remindAt: null })
   Object.assign(ask, reopened, { version: ask.version + 1, askedAt: change.now, problem })
   record(change, text('journal_ask_reopened', { title: ask.title }), problem)
 }

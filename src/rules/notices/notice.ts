@@ -1,3 +1,4 @@
+import type { Ask } from '../asks/ask.ts'
 import type { Text } from '../text/text.ts'
 
 export const NOTICE_KINDS = ['question', 'awaiting_merge', 'completed', 'progress', 'blocked', 'custom'] as const
@@ -12,4 +13,11 @@ export interface Notice {
   body: Text | null
   /** The ask that it tells of. */
   askId: string | null
+  /** It repeats an ask that falls due soon. */
+  isReminder?: true
+}
+
+export function noticeKindOf({ kind }: Pick<Ask, 'kind'>): NoticeKind {
+  if (kind === 'merge' || kind === 'review') return 'awaiting_merge'
+  return kind === 'blocked' ? 'blocked' : 'question'
 }

@@ -1,9 +1,9 @@
 import { causeGone, closeByFact, forgetHeldQuestions, openAsks } from '../asks/lifecycle.ts'
-import { record } from '../change.ts'
+import { announce, record } from '../change.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import { isUnmerged } from '../prs/pr.ts'
 import { Refusal } from '../refusal.ts'
-import { type Text, text } from '../text/text.ts'
+import { type Text, text, verbatim } from '../text/text.ts'
 import { closeSession } from './session.ts'
 import { type Ending, hasProcess, type TaskChange } from './task.ts'
 
@@ -27,6 +27,11 @@ export function endTask(change: TaskChange, ending: Ending): void {
   task.budgetAskedFor = null
   const why = whyEnded(ending)
   record(change, text(ending.kind === 'done' ? 'journal_done' : 'journal_abandoned'), ending.why)
+  if (!task.endAnnounced && !task.parent && !task.readOnly) {
+    const body = task.finish && verbatim(task.finish.summary)
+    announce(change, { kind: 'completed', heading: text(`notice_${ending.kind}`, { why: ending.why }), body })
+  }
+  task.endAnnounced = true
   const closing = openAsks(change).filter(({ kind }) => kind !== 'deploy')
   closeByFact(change, closing, { rule: 'task_ended', fact: String(ending.at), why, evidence: ending.why })
   forgetHeldQuestions(task)

@@ -1,6 +1,8 @@
 import { SERVER } from '../actor.ts'
 import { followAmendments } from '../amendments/amendments.ts'
+import { isOpen } from '../asks/ask.ts'
 import { raiseDialogAsks, replyHadNoEffect } from '../asks/dialogs.ts'
+import { expire, remind } from '../asks/due.ts'
 import { beginCertification, recertifyAt } from '../certificates/certification.ts'
 import { actingAs } from '../change.ts'
 import { explainWaiting, nextProofDueAt, nextToSend, notesToLeave } from '../messages/delivery.ts'
@@ -33,6 +35,10 @@ function deadlines(change: TaskChange): Deadline[] {
     [after(startedAt, policy.startWithinMs), () => startStalled(change, text('ask_not_started'), null)],
     [resumeAtResetDueAt(task, policy), () => resumeAtReset(change)],
     ...task.prs.map((pr): Deadline => [feedbackDueAt(task, pr, policy), () => passOnFeedback(change, pr)]),
+    ...task.asks.filter(isOpen).flatMap((ask): Deadline[] => [
+      [ask.remindAt, () => remind(change, ask)],
+      [ask.dueAt, () => expire(change, ask)],
+    ]),
     [recertifyAt(task, policy), () => beginCertification(change)],
     [backToDoneAt(task, policy), () => backToDone(change)],
     [controlAskDueAt(change), () => raiseControlAsk(change)],

@@ -185,6 +185,7 @@ export interface Task extends Unit {
   ending: Ending | null
   /** A done task that a person has spoken to. It goes back to `ending` if nothing comes of it. */
   revisit: { ending: Ending; spokeAt: number; withdrawn: boolean } | null
+  endAnnounced: boolean
   cleanedUp: boolean
 
   status: { label: Label; why: Text; since: number }

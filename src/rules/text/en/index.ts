@@ -7,6 +7,8 @@ import { host } from './host.ts'
 import { journal } from './journal.ts'
 import { labels } from './labels.ts'
 import { messages } from './messages.ts'
+import { notices } from './notices.ts'
+import { people } from './people.ts'
 import { refusals } from './refusals.ts'
 import { settings } from './settings.ts'
 import { transcripts } from './transcripts.ts'
@@ -24,6 +26,8 @@ export const english = {
   ...journal,
   ...labels,
   ...messages,
+  ...notices,
+  ...people,
   ...refusals,
   ...settings,
   ...transcripts,

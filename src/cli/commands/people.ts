@@ -1,0 +1,110 @@
+import type { Command } from 'commander'
+import type { Api } from '../../app/api.ts'
+import { connect } from '../connection.ts'
+import { clockTime, indented, printable, show, styled, warn } from '../output.ts'
+import { jsonCommand } from './command.ts'
+
+type Person = Api['POST /api/people/{id}']['output']
+
+function personLine({ name, role, status, email, slack }: Person): string {
+  const details = [status === 'active' ? role : `${role}, ${status}`, email, slack && `Slack ${slack}`]
+  return `${styled('bold', name)}  ${printable(details.filter(Boolean).join('  '))}`
+}
+
+/** An empty value takes the field off. */
+function orNull(written: string | undefined): string | null | undefined {
+  return written === '' ? null : written
+}
+
+function warnIfLocal(link: string): void {
+  if (/^http:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/.test(link))
+    warn('This link only works on this machine; set "publicUrl" in config.yaml to reach Vigie from another.')
+}
+
+function addOwnCommands(program: Command): void {
+  jsonCommand(program, 'me', 'show or change your profile, and print your calendar feed')
+    .option('--name <name>', 'your name')
+    .option('--email <address>', 'where reminders and ended tasks are sent ("" for nowhere)')
+    .action(async ({ json, name, email }) => {
+      const isChanged = name !== undefined || email !== undefined
+      const me = await (isChanged
+        ? connect()('POST /api/me', { name, email: orNull(email) })
+        : connect()('GET /api/me'))
+      show({ json }, me, () => [personLine(me), `Calendar: ${me.calendar}`])
+    })
+
+  jsonCommand(program, 'link', 'print the link that signs your phone in, with its QR code').action(async (options) => {
+    const { link } = await connect()('GET /api/me')
+    const code = process.stdout.isTTY && !options.json ? [(await import('uqr')).renderUnicodeCompact(link)] : []
+    show(options, { link }, () => [...code, link])
+    warnIfLocal(link)
+  })
+}
+
+function addFeedbackCommands(program: Command): void {
+  const feedback = program.command('feedback').description('leave and list feedback')
+  const list = feedback.command('list', { isDefault: true }).description('list feedback').option('--json', 'print JSON')
+  list.option('--handled', 'that which is handled').action(async (options) => {
+    const listed = await connect()('GET /api/feedback', { status: options.handled ? 'handled' : 'open', limit: 1000 })
+    const lines = listed.items.flatMap(({ id, author, at, text, handled }) => [
+      `${styled('bold', String(id))}  ${styled('dim', `${author}, ${clockTime(at)}  ${handled?.pr ?? ''}`)}`,
+      ...indented(text, 2),
+    ])
+    show(options, listed, () => (lines.length > 0 ? lines : ['None; `vigie feedback add TEXT` leaves some.']))
+  })
+  jsonCommand(feedback, 'add <text>', 'leave feedback').action(async (text: string, options) => {
+    show(options, await connect()('POST /api/feedback', { text }), ({ id }) => [`Noted as feedback ${id}.`])
+  })
+  jsonCommand(feedback, 'handled <number>', 'take it off the list')
+    .option('--undo', 'put it back')
+    .action(async (id: string, options) => {
+      const marked = await connect()('POST /api/feedback/{id}', { id: Number(id), handled: !options.undo })
+      show(options, marked, () => [`Feedback ${marked.id} is ${marked.handled ? 'handled' : 'back on the list'}.`])
+    })
+}
+
+export function addPeopleCommands(program: Command): void {
+  addOwnCommands(program)
+  const people = program.command('people').description('list, invite, change and remove people')
+  const list = people.command('list', { isDefault: true }).description('list the people').option('--json', 'print JSON')
+  list.action(async (options) => {
+    show(options, await connect()('GET /api/people', { limit: 1000 }), ({ items }) => items.map(personLine))
+  })
+  jsonCommand(people, 'invite <name>', 'print a link that lets one person in, once')
+    .option('--role <role>', 'owner, member (the default) or viewer')
+    .action(async (name: string, options) => {
+      const invited = await connect()('POST /api/invitations', { name, role: options.role })
+      show(options, invited, ({ link, invitedUntil }) => [
+        personLine(invited),
+        link,
+        `It works once, until ${clockTime(invitedUntil ?? '')}.`,
+      ])
+      warnIfLocal(invited.link)
+    })
+  jsonCommand(people, 'set <name>', 'change somebody')
+    .option('--name <name>', 'their new name')
+    .option('--role <role>', 'owner, member or viewer')
+    .option('--email <address>', 'their e-mail address ("" for none)')
+    .option('--slack <id>', 'the Slack member ID that answers in their name ("" for none)')
+    .action(async (id: string, { json, name, role, email, slack }) => {
+      const changed = await connect()('POST /api/people/{id}', {
+        id,
+        name,
+        role,
+        email: orNull(email),
+        slack: orNull(slack),
+      })
+      show({ json }, changed, () => [personLine(changed)])
+    })
+  jsonCommand(people, 'revoke <name>', 'revoke their token; a new invitation lets them back in').action(
+    async (id: string, options) => {
+      show(options, await connect()('POST /api/people/{id}/revoke', { id }), ({ name }) => [
+        `${printable(name)} is signed out everywhere.`,
+      ])
+    },
+  )
+  jsonCommand(people, 'remove <name>', 'remove somebody').action(async (id: string, options) => {
+    show(options, await connect()('DELETE /api/people/{id}', { id }), ({ name }) => [`Removed ${printable(name)}.`])
+  })
+  addFeedbackCommands(program)
+}

@@ -1,0 +1,25 @@
+/** People, invitations and feedback. */
+export const people = {
+  forbidden_unless_owner: 'Only an owner of this workspace can do that; ask one.',
+  person_not_found: 'There is nobody called {{name}}; `vigie people` lists them.',
+  person_name_taken: 'Somebody is already called {{name}}; give another name.',
+  person_slack_taken: 'That Slack user is already {{name}}; take it off them first.',
+  person_is_founder:
+    'The first owner runs the server, and so stays an owner; `vigie people revoke` changes their token.',
+  invitation_invalid: 'This invitation has been used, withdrawn or has expired; ask for a new one.',
+  invitation_title: 'Join this Vigie workspace',
+  invitation_text: 'You are invited as {{name}}, with the role of {{role}}. This link works once.',
+  invitation_accept: 'Join',
+  role_owner: 'owner',
+  role_member: 'member',
+  role_viewer: 'viewer',
+  journal_person_invited: '{{name}} was invited as {{role}}',
+  journal_person_joined: '{{name}} joined',
+  journal_person_changed: '{{name}} was changed, and is {{role}}',
+  journal_person_revoked: '{{name}}’s token was revoked',
+  journal_person_removed: '{{name}} was removed',
+  feedback_not_found: 'There is no feedback {{id}}; `vigie feedback` lists it.',
+  feedback_pr_not_own: '{{pr}} is not one of your task’s PRs; name it in a milestone first.',
+  reply_feedback_resolved: 'Feedback {{id}} is marked as handled.',
+  journal_feedback_resolved: 'Marked feedback {{id}} as handled',
+} as const

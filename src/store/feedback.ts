@@ -1,0 +1,41 @@
+import type { Actor } from '../rules/actor.ts'
+import { type Page, type PageRequest, pageOf } from './task-queries.ts'
+import { type Db, stateOf } from './units.ts'
+
+export interface Feedback {
+  number: number
+  text: string
+  author: string
+  at: number
+  handled: { at: number; actor: Actor; taskId: string | null; pr: string | null } | null
+}
+
+export async function nextFeedbackNumber(db: Db): Promise<number> {
+  const last = await db.selectFrom('feedback').select('number').orderBy('number', 'desc').limit(1).executeTakeFirst()
+  return Number(last?.number ?? 0) + 1
+}
+
+export async function saveFeedback(db: Db, feedback: Feedback): Promise<void> {
+  const row = { handled: feedback.handled ? 1 : 0, state: JSON.stringify(feedback) }
+  await db
+    .insertInto('feedback')
+    .values({ number: feedback.number, ...row })
+    .onConflict((on) => on.column('number').doUpdateSet(row))
+    .execute()
+}
+
+export async function findFeedback(db: Db, number: number): Promise<Feedback | null> {
+  const row = await db.selectFrom('feedback').select('state').where('number', '=', number).executeTakeFirst()
+  return row ? stateOf<Feedback>(row) : null
+}
+
+/** Newest first. */
+export async function listFeedback(db: Db, handled: boolean, { limit, after }: PageRequest): Promise<Page<Feedback>> {
+  let query = db.selectFrom('feedback').select(['number', 'state']).where('handled', '=', +handled)
+  if (after !== undefined) query = query.where('number', '<', after)
+  const rows = await query
+    .orderBy('number', 'desc')
+    .limit(limit + 1)
+    .execute()
+  return pageOf(rows, limit, ({ number }) => number, stateOf<Feedback>)
+}
