@@ -12,6 +12,7 @@ import {
   START,
   type TaskWorld,
 } from '../../test/support/task-world.ts'
+import { newPerson } from '../app/people.ts'
 import { beginChange } from '../rules/change.ts'
 import { absorbTask } from '../rules/tasks/adoption.ts'
 import { LABELS } from '../rules/tasks/task.ts'
@@ -229,7 +230,7 @@ onEachDatabase((emptyDatabase) => {
 
   test('people, repositories and read positions are kept', async () => {
     const { store } = await emptyDatabase()
-    const owner = { id: 'owner', name: 'Owner', role: 'owner', token_epoch: 1 } as const
+    const owner = newPerson('owner', 'Owner', 'owner')
     await save(store, runningTask())
     await store.write(async ({ db }) => {
       await addPerson(db, owner)

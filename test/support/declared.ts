@@ -4,7 +4,7 @@ import { type Call, createClient, type Transport } from '../../src/client/client
 import { nodeTransport } from '../../src/client/node-transport.ts'
 
 const ajv = new Ajv2020({ validateFormats: false })
-let paths
+let paths: Record<string, object> | undefined
 
 async function declaredPaths(url: string, token: string) {
   const headers = { authorization: `Bearer ${token}` }

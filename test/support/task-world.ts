@@ -11,6 +11,7 @@ import { beginChange, type EffectKind, type JournalEntry } from '../../src/rules
 import type { AgentFact, Dialog, DialogOutcome } from '../../src/rules/facts.ts'
 import { beginSend, completeSend, messageArrived, nextToSend } from '../../src/rules/messages/delivery.ts'
 import { isUnsettled, type Message } from '../../src/rules/messages/message.ts'
+import type { Notice } from '../../src/rules/notices/notice.ts'
 import type { Policy } from '../../src/rules/policy.ts'
 import { isUnmerged } from '../../src/rules/prs/pr.ts'
 import { mergeMade, prRead } from '../../src/rules/prs/prs.ts'
@@ -56,7 +57,7 @@ export const POLICY: Policy = {
   resumeAtReset: false,
   feedbackRounds: 3,
   mutedNotices: [],
-  remindBeforeMs: 3_600_000,
+  remindBeforeMs: HOUR,
   manager: 'off',
   findActs: guardedActs,
 }
@@ -167,6 +168,7 @@ export function queuedTask(setup: WorldSetup = {}) {
     world.deadlineAt = deadlineAt
     world.effects = [...change.effects]
     world.journal.push(...change.journal)
+    world.announced.push(...change.notices)
 
     const open = task.asks.filter(isOpen).map(({ kind, ref }) => `${kind} ${ref}`)
     assert.equal(new Set(open).size, open.length, `Two asks are open for one kind and reference: ${open}`)
@@ -192,6 +194,7 @@ export function queuedTask(setup: WorldSetup = {}) {
     /** Those that the last step asked for. */
     effects: [] as EffectKind[],
     journal: [] as JournalEntry[],
+    announced: [] as Notice[],
 
     person: <Result>(rule: (change: TaskChange) => Result) => act(PERSON, rule),
     agent: <Result>(rule: (change: TaskChange) => Result) => act(AGENT, rule),

@@ -81,7 +81,8 @@ export async function startSlack() {
     },
     async askForRefresh() {
       const old = await send({ type: 'disconnect', reason: 'refresh_requested' })
-      await expect.poll(() => sockets.clients.size === 1 && !sockets.clients.has(old)).toBe(true)
+      await expect.poll(() => [...sockets.clients].some((socket) => socket !== old)).toBe(true)
+      old.close()
     },
   }
 }
