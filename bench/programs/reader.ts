@@ -3,5 +3,5 @@ import { codexTranscript } from '../../src/agents/codex/transcript/index.ts'
 import { type Cursor, readTranscript } from '../../src/agents/transcript/read.ts'
 
 export function readOn(agent: string, path: string, cursor: Cursor | null): ReturnType<typeof readTranscript> {
-  return readTranscript(path, agent === 'codex' ? codexTranscript : claudeTranscript, cursor, 'main')
+  return readTranscript(path, agent === 'codex' ? codexTranscript : claudeTranscript, cursor, 'main', { acts: true })
 }
