@@ -22,6 +22,8 @@ export type EffectKind =
   | 'dispatch'
   | 'stop'
   | 'clean_up'
+  | 'chat_turn'
+  | 'carry_out'
 
 export interface JournalEntry {
   at: number

@@ -137,8 +137,8 @@ export function askAsSeen(change: Change, id: string, version: number): Ask {
   return ask
 }
 
-export function canReopen({ ending }: Ask, now: number, reopenForMs: number): boolean {
-  if (!ending || now - ending.at > reopenForMs) return false
+export function canReopen({ ending, status }: Ask, now: number, reopenForMs: number): boolean {
+  if (!ending || status === 'replaced' || now - ending.at > reopenForMs) return false
   // An answer given through Vigie has already been handed on.
   return ending.answer === null || ending.channel === 'terminal' || ending.channel === 'fact'
 }

@@ -1,6 +1,6 @@
-import { either, matches, type Pattern, phrases, repeated, sequence } from '../asks/choices/patterns.ts'
+import { either, matches, type Pattern, repeated, sequence } from '../asks/choices/patterns.ts'
 import { tokensOf } from '../asks/choices/tokens.ts'
-import { words } from '../asks/choices/words.ts'
+import { ASSENT, listed, POLITE } from './listed.ts'
 import { CONDITIONS, LEADS, MISGIVINGS, NEGATIONS, QUESTIONS, REFUSALS, TO_ONESELF, VERBS } from './vocabulary.ts'
 
 export type Deed = keyof typeof VERBS
@@ -15,22 +15,10 @@ const ELIDED_DOUBT = /\bn['’]\p{L}|\bs['’]il\b(?! (?:te|vous) pla)/iu
 const ASKING_END = /[かの][\s。.!！]*$/
 const CLAUSE_BREAK = /[.,;:!](?:\s|$)|[\n、。！—]|\s(?:and|et|puis)\s/i
 
-const built = new Map<string, Pattern>()
-
-function listed(list: string): Pattern {
-  return (tokens, starts) => {
-    const pattern = built.get(list) ?? phrases(list.split(','))
-    built.set(list, pattern)
-    return pattern(tokens, starts)
-  }
-}
-
 /** A proposal's name, such as P2. */
 const NAME: Pattern = (tokens, starts) =>
   starts.filter((start) => tokens[start] === 'p' && /^\d+$/.test(tokens[start + 1] ?? '')).map((start) => start + 2)
 
-const ASSENT = words((language) => `${language.assent}, ${language.yes}`)
-const POLITE = words((language) => `${language.courtesy}, ${language.openers}`)
 const NAMING = either(NAME, listed('to, for, with, on, pour, sur, で, を'))
 const FILLER = repeated(either(POLITE, ASSENT, NAMING))
 const BARE_YES = sequence(FILLER, ASSENT, FILLER)
@@ -42,6 +30,10 @@ function holds(tokens: string[], ...lists: string[]): boolean {
 
 export function isQuestion(message: string): boolean {
   return ASKING_END.test(message) || holds(tokensOf(message), QUESTIONS)
+}
+
+export function isRefusal(message: string): boolean {
+  return holds(tokensOf(message), REFUSALS)
 }
 
 /** Whether it holds a negation, a question or a condition, or cannot be read well enough to tell. */
@@ -64,7 +56,7 @@ export function orders(message: string, deed: Deed): boolean {
 /** The whole message orders this deed in so many words, and takes nothing back. A bare yes orders nothing. */
 export function isPlainOrder(message: string, deed: Deed): boolean {
   if (isHedged(message) || !orders(message, deed)) return false
-  return deed === 'cancel' || deed === 'remove' || !holds(tokensOf(message), REFUSALS)
+  return deed === 'cancel' || deed === 'remove' || !isRefusal(message)
 }
 
 /**

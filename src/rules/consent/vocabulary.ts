@@ -68,7 +68,7 @@ export const VERBS = {
     anywhere: politely('デプロイ, リリース, 公開, deploy'),
   },
   cancel: {
-    first: `cancel, abandon, abort, drop, kill, stop, scrap, give up,
+    first: `cancel, abandon, abort, deny, drop, kill, stop, scrap, give up,
       annule, annulez, annuler, abandonne, abandonnez, abandonner, arrête, arrêtez, arrêter, laisse tomber`,
     anywhere: `${politely('キャンセル, 中止, 破棄, 停止')}, やめて, 止めて, 取り消して`,
   },
@@ -98,3 +98,9 @@ export const VERBS = {
 
 /** They make a verb of telling a request for news. */
 export const TO_ONESELF = 'me, us, moi, nous'
+
+/** Found in titles and in orders alike, so they point at nothing. */
+export const COMMON = `the, this, that, these, those, them, they, its, one, ones, two, both, all, any, each, other, and, for,
+  from, with, into, onto, about, you, your, our, are, can, will, now, also, too, task, tasks, card, proposal, agent, plan,
+  les, des, une, ces, cette, celle, celui, lui, leur, tout, tous, toutes, pour, avec, dans, sur, que, qui, tâche, tâches,
+  タスク, カード, エージェント, プラン, 提案, 承認, 起動, 開始, 実行, マージ, デプロイ, 中止, キャンセル, 再開, 全部, 両方`

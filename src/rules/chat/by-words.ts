@@ -1,0 +1,42 @@
+import { actingAs } from '../change.ts'
+import { isPlainConsent, isPlainOrder, singlesOut } from '../consent/index.ts'
+import { Refusal } from '../refusal.ts'
+import { type ChatChange, type Conversation, pendingProposals } from './conversation.ts'
+import type { ChatMessage } from './entry.ts'
+import type { Proposal } from './proposal.ts'
+import { approveProposal, pendingProposal } from './proposals.ts'
+import { stillStands } from './turns.ts'
+
+function namesOf({ id, content }: Proposal): string {
+  return [id, ...(content.kind === 'tasks' ? content.tasks.map(({ title }) => title) : [])].join('\n')
+}
+
+/** The others are those that were pending as it was written: cancelling them since makes a yes no clearer. */
+function isNamedIn(conversation: Conversation, message: ChatMessage, proposal: Proposal): boolean {
+  const ids = new Set(message.text.normalize('NFKC').toUpperCase().match(/(?<![A-Z\d])P\d+(?![A-Z\d])/g))
+  if (ids.size > 0) {
+    if (ids.size > 1 || !ids.has(proposal.id)) throw new Refusal('forbidden', 'consent_names_another', { id: proposal.id })
+    return true
+  }
+  const others = message.pending
+    .filter(({ id }) => id !== proposal.id)
+    .map(({ id }) => pendingProposals(conversation).find((other) => other.id === id))
+  return others.every((other) => other !== undefined) && singlesOut(message.text, namesOf(proposal), others.map(namesOf))
+}
+
+/** Words approve the whole card as it was shown, and can never tick the box for merging and deploying. */
+export function approveByWords(change: ChatChange, message: ChatMessage, id: string, version: number): Proposal {
+  const { unit } = change
+  const proposal = pendingProposal(unit, id, version)
+  const shown = message.pending.find((one) => one.id === proposal.id && one.version === version && one.seen)
+  if (!shown) throw new Refusal('forbidden', 'consent_before_card', { id })
+  const deed = proposal.content.kind === 'act' ? 'approve' : 'launch'
+  if (!stillStands(unit, message) || !isPlainConsent(message.text, deed))
+    throw new Refusal('forbidden', 'consent_not_plain')
+  const isLaunchOrder = deed === 'launch' && isPlainOrder(message.text, deed)
+  const isObvious = message.pending.length === 1 && (isLaunchOrder || (shown.fresh && !message.besideQuestion))
+  if (!isNamedIn(unit, message, proposal) && !isObvious) throw new Refusal('forbidden', 'consent_names_none')
+  const person = actingAs(change, { kind: 'person', id: unit.person })
+  approveProposal(person, proposal, { only: null, mayMergeAndDeploy: false, words: message.text })
+  return proposal
+}

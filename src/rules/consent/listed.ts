@@ -1,0 +1,16 @@
+import { type Pattern, phrases } from '../asks/choices/patterns.ts'
+import { words } from '../asks/choices/words.ts'
+
+const built = new Map<string, Pattern>()
+
+/** Any phrase of the list. It is built at its first use. */
+export function listed(list: string): Pattern {
+  return (tokens, starts) => {
+    const pattern = built.get(list) ?? phrases(list.split(','))
+    built.set(list, pattern)
+    return pattern(tokens, starts)
+  }
+}
+
+export const ASSENT = words((language) => `${language.assent}, ${language.yes}`)
+export const POLITE = words((language) => `${language.courtesy}, ${language.openers}`)
