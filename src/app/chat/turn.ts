@@ -1,0 +1,24 @@
+import * as z from 'zod'
+import type { ChatChange } from '../../rules/chat/conversation.ts'
+import type { ChatMessage } from '../../rules/chat/entry.ts'
+import { messageQuoted, noteAct } from '../../rules/chat/turns.ts'
+import type { ManagerCall } from '../manager/tool.ts'
+import { changeConversation, conversationOf } from './conversations.ts'
+
+export type ChatCall = ManagerCall<'chat'>
+
+export const quote = z.string().describe('The words of theirs that ask for this, from this turn, exactly as written')
+
+/** The person's whole message that holds the quote. It is refused unless this turn replies to that message. */
+export async function quotedMessage({ app, turn }: ChatCall, quoted: string): Promise<ChatMessage> {
+  return messageQuoted(await conversationOf(app.store.db, turn.person.id), turn.id, quoted)
+}
+
+/** Changes the conversation as an act of this turn, which is then never run again. */
+export function inTurn<Result>({ app, actor, turn }: ChatCall, rule: (change: ChatChange) => Result): Promise<Result> {
+  const act = (change: ChatChange): Result => {
+    noteAct(change, turn.id)
+    return rule(change)
+  }
+  return changeConversation(app, turn.person.id, act, actor)
+}

@@ -1,0 +1,78 @@
+import { basename } from 'node:path'
+import type { Actor } from '../rules/actor.ts'
+import { record } from '../rules/change.ts'
+import { Refusal } from '../rules/refusal.ts'
+import { LABELS, type TaskChange } from '../rules/tasks/task.ts'
+import { text, verbatim } from '../rules/text/text.ts'
+import { addRepo, listRepos, type Repo, removeRepo } from '../store/records.ts'
+import { renameRepo } from '../store/repo-renaming.ts'
+import { listTasks } from '../store/task-queries.ts'
+import { words } from './operations/operation.ts'
+import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
+import { applyToUnit, readUnit } from './units/changes.ts'
+import { unitKindNamed } from './units/kinds.ts'
+
+export const UNENDED = LABELS.filter((label) => label !== 'done' && label !== 'abandoned')
+
+export const repoName = words.max(100).regex(/^[^/\p{Cc}]+$/u, 'must hold no slash')
+export const workspaceName = words.max(60).regex(/^\P{Cc}+$/u, 'must be one line')
+
+async function repoIn({ writing }: Transaction, name: string): Promise<Repo> {
+  const repo = (await listRepos(writing.db)).find((known) => known.name === name)
+  if (!repo) throw new Refusal('missing', 'repo_not_found', { name })
+  return repo
+}
+
+async function requireFreeName({ writing }: Transaction, name: string): Promise<void> {
+  const namesake = (await listRepos(writing.db)).find((known) => known.name === name)
+  if (namesake) throw new Refusal('conflict', 'repo_name_taken', { ...namesake })
+}
+
+/** `path` is the root of a repository that has been inspected. */
+export async function addRepository(transaction: Transaction, actor: Actor, path: string, named?: string): Promise<Repo> {
+  const { app, writing } = transaction
+  const same = (await listRepos(writing.db)).find((known) => known.path === path)
+  if (same && (named ?? same.name) === same.name) return same
+  if (same) throw new Refusal('conflict', 'repo_already_added', { ...same })
+  const name = named ?? basename(path)
+  await requireFreeName(transaction, name)
+  await addRepo(writing.db, { name, path }, app.clock.now())
+  await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_added', { name }), verbatim(path)))
+  return { name, path }
+}
+
+export async function removeRepository(transaction: Transaction, actor: Actor, name: string): Promise<Repo> {
+  const { db } = transaction.writing
+  const repo = await repoIn(transaction, name)
+  const unended = await listTasks(db, { labels: UNENDED, repo: name, limit: 1 })
+  if (unended.items.length > 0) throw new Refusal('conflict', 'repo_in_use', { name })
+  await removeRepo(db, name)
+  await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_removed', { name })))
+  return repo
+}
+
+export async function renameRepository(transaction: Transaction, actor: Actor, name: string, to: string): Promise<Repo> {
+  const { db } = transaction.writing
+  const repo = await repoIn(transaction, name)
+  if (to === name) return repo
+  await requireFreeName(transaction, to)
+  const { taskIds, units } = await renameRepo(db, name, to)
+  const follow = ({ unit: task }: TaskChange): void => {
+    for (const holder of [task, ...task.prs]) if (holder.repo === name) holder.repo = to
+  }
+  for (const id of taskIds) await applyToTask(transaction, await taskIn(transaction, id), actor, follow)
+  for (const unit of units) {
+    const kind = unitKindNamed(unit.kind)
+    if (!kind.repoRenamed) continue
+    await applyToUnit(transaction, kind, await readUnit(db, kind, unit.id), actor, (change) => kind.repoRenamed?.(change, name, to))
+  }
+  await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_renamed', { name, to })))
+  return { ...repo, name: to }
+}
+
+export function renameWorkspace(transaction: Transaction, actor: Actor, to: string): Promise<void> {
+  return applyToWorkspace(transaction, actor, (change) => {
+    change.unit.name = to.trim()
+    record(change, text('journal_workspace_renamed', { to }))
+  })
+}
