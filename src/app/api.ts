@@ -11,6 +11,8 @@ export type Api = {
   }
 }
 
+export type { ReplyNews } from './chat/live.ts'
+export type { ChatView, EntryView, ProposalView } from './views/chat-schemas.ts'
 export type {
   AskView,
   DiffView,

@@ -9,6 +9,7 @@ import type { Settings } from '../settings/workspace-settings.ts'
 import type { JobQueue } from '../store/job-queue.ts'
 import type { Person } from '../store/records.ts'
 import type { Store } from '../store/store.ts'
+import type { LiveReply, ReplyNews } from './chat/live.ts'
 import type { Clock } from './clock.ts'
 import type { RunningTurn } from './manager/running-turn.ts'
 
@@ -20,6 +21,8 @@ export interface AppEvents {
   deadline: [at: number]
   /** This person's token or role has changed, so what they hold open must be checked again. */
   rights: [person: Person]
+  /** More of the manager's reply to that person, which nobody else may read. */
+  reply: [person: string, news: ReplyNews]
   /** Somebody asked the server to stop. */
   stop: []
 }
@@ -46,6 +49,8 @@ export interface App {
   followed: Map<string, Task>
   /** The manager's turns that are under way, by id. */
   turns: Map<string, RunningTurn>
+  /** The replies that the manager is writing, by person. */
+  replies: Map<string, LiveReply>
   /** Aborts when the server is stopping. */
   closing: AbortSignal
 }

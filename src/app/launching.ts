@@ -87,7 +87,7 @@ export async function planLaunch(
   request: LaunchRequest,
   owner: string,
   actor: Actor,
-): Promise<(transaction: Transaction) => Promise<string>> {
+): Promise<(transaction: Transaction, alsoAfter?: string[]) => Promise<string>> {
   const parent = await parentOf(app, request)
   const repoName = parent?.repo ?? request.repo
   if (repoName === undefined) throw new Refusal('invalid', 'input_invalid', { problem: 'repo: is required' })
@@ -105,11 +105,12 @@ export async function planLaunch(
   const named = request.title ?? issue?.title
   const title = named === undefined ? titleOf(prompt) : headline(named, 200)
 
-  return async (transaction) => {
+  return async (transaction, alsoAfter = []) => {
     const id = await freshTaskId(transaction)
     const folder = folderName(id, title)
     const dependencies: Task[] = []
-    for (const dependency of new Set(request.dependsOn)) dependencies.push(await taskIn(transaction, dependency))
+    for (const dependency of new Set([...request.dependsOn, ...alsoAfter]))
+      dependencies.push(await taskIn(transaction, dependency))
     const currentParent = parent && (await taskIn(transaction, parent.id))
     if (currentParent)
       await applyToTask(transaction, currentParent, actor, (change) => addSubtask(change, { id, title }))

@@ -106,6 +106,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     events: new EventEmitter<AppEvents>().setMaxListeners(0),
     followed: new Map(),
     turns: new Map(),
+    replies: new Map(),
     closing: closing.signal,
   }
 

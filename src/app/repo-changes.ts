@@ -29,7 +29,12 @@ async function requireFreeName({ writing }: Transaction, name: string): Promise<
 }
 
 /** `path` is the root of a repository that has been inspected. */
-export async function addRepository(transaction: Transaction, actor: Actor, path: string, named?: string): Promise<Repo> {
+export async function addRepository(
+  transaction: Transaction,
+  actor: Actor,
+  path: string,
+  named?: string,
+): Promise<Repo> {
   const { app, writing } = transaction
   const same = (await listRepos(writing.db)).find((known) => known.path === path)
   if (same && (named ?? same.name) === same.name) return same
@@ -37,7 +42,9 @@ export async function addRepository(transaction: Transaction, actor: Actor, path
   const name = named ?? basename(path)
   await requireFreeName(transaction, name)
   await addRepo(writing.db, { name, path }, app.clock.now())
-  await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_added', { name }), verbatim(path)))
+  await applyToWorkspace(transaction, actor, (change) =>
+    record(change, text('journal_repo_added', { name }), verbatim(path)),
+  )
   return { name, path }
 }
 
@@ -51,7 +58,12 @@ export async function removeRepository(transaction: Transaction, actor: Actor, n
   return repo
 }
 
-export async function renameRepository(transaction: Transaction, actor: Actor, name: string, to: string): Promise<Repo> {
+export async function renameRepository(
+  transaction: Transaction,
+  actor: Actor,
+  name: string,
+  to: string,
+): Promise<Repo> {
   const { db } = transaction.writing
   const repo = await repoIn(transaction, name)
   if (to === name) return repo
@@ -64,7 +76,9 @@ export async function renameRepository(transaction: Transaction, actor: Actor, n
   for (const unit of units) {
     const kind = unitKindNamed(unit.kind)
     if (!kind.repoRenamed) continue
-    await applyToUnit(transaction, kind, await readUnit(db, kind, unit.id), actor, (change) => kind.repoRenamed?.(change, name, to))
+    await applyToUnit(transaction, kind, await readUnit(db, kind, unit.id), actor, (change) =>
+      kind.repoRenamed?.(change, name, to),
+    )
   }
   await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_renamed', { name, to })))
   return { ...repo, name: to }

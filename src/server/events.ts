@@ -1,5 +1,6 @@
 import type { ServerResponse } from 'node:http'
 import type { App, AppEvents } from '../app/app.ts'
+import { type ReplyNews, replyNews } from '../app/chat/live.ts'
 import { changesSince, currentRevision } from '../store/task-queries.ts'
 
 const PING_EVERY_MS = 15_000
@@ -9,7 +10,12 @@ const MAX_BACKLOG_BYTES = 1024 * 1024
 type Changed = AppEvents['changed'][0]
 
 /** An event only names what changed, and its id is that task's revision: resuming needs no log of events. */
-export async function streamEvents(app: App, response: ServerResponse, lastEventId: string | undefined): Promise<void> {
+export async function streamEvents(
+  app: App,
+  person: string,
+  response: ServerResponse,
+  lastEventId: string | undefined,
+): Promise<void> {
   const send = ({ taskId, revision }: Changed): void =>
     void response.write(`id: ${revision}\ndata: ${JSON.stringify({ taskId })}\n\n`)
   const ping = (): void => void response.write('event: ping\ndata: {}\n\n')
@@ -19,11 +25,18 @@ export async function streamEvents(app: App, response: ServerResponse, lastEvent
     else if (response.writableLength > MAX_BACKLOG_BYTES) response.destroy()
     else send(changed)
   }
+  // These have no id: they are never replayed, since a new stream starts with the reply so far.
+  const sendReply = (news: ReplyNews): void => void response.write(`event: chat\ndata: ${JSON.stringify(news)}\n\n`)
+  const onReply = (to: string, news: ReplyNews): void => {
+    if (early || to !== person) return
+    if (response.writableLength > MAX_BACKLOG_BYTES) response.destroy()
+    else sendReply(news)
+  }
   const pinger = setInterval(ping, PING_EVERY_MS)
-  app.events.on('changed', onChanged)
+  app.events.on('changed', onChanged).on('reply', onReply)
   response.on('close', () => {
     clearInterval(pinger)
-    app.events.off('changed', onChanged)
+    app.events.off('changed', onChanged).off('reply', onReply)
   })
 
   const since = /^\d{1,15}$/.test(lastEventId ?? '') ? Number(lastEventId) : null
@@ -38,5 +51,6 @@ export async function streamEvents(app: App, response: ServerResponse, lastEvent
   response.write(`retry: 1000\nid: ${start}\n`)
   ping()
   for (const changed of [...missed, ...early]) send(changed)
+  if (app.replies.has(person)) sendReply(replyNews(app.replies.get(person)))
   early = null
 }

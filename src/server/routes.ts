@@ -101,8 +101,8 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
     dropWithRights(app, requirePerson(context.var.caller, 'read'), context.env.outgoing)
     return next()
   })
-  http.get('/api/events', async ({ env, req }) => {
-    await streamEvents(app, env.outgoing, req.header('last-event-id'))
+  http.get('/api/events', async ({ env, req, var: found }) => {
+    await streamEvents(app, requirePerson(found.caller, 'read').id, env.outgoing, req.header('last-event-id'))
     return RESPONSE_ALREADY_SENT
   })
   http.get('/api/tasks/:id/files/:sha256', (context) =>

@@ -65,6 +65,11 @@ const notices = section({
   custom: value.onOrOff.default(true),
 })
 
+const chat = section({
+  contextSize: value.size.prefault('32KiB'),
+  retryAfter: value.duration.prefault('1h'),
+})
+
 const guardMode = value.oneOf('report', 'hold')
 
 export const workspaceSchema = section({
@@ -82,6 +87,7 @@ export const workspaceSchema = section({
   notices: notices.prefault({}),
   slack: section({ webhookUrl: value.url, appToken: value.word.optional(), api: value.url.optional() }).optional(),
   email: section({ smtp: value.smtpUrl, from: value.mailbox }).optional(),
+  chat: chat.prefault({}),
   timings: timings.prefault({}),
   limits: limits.prefault({}),
 }).superRefine(({ agents, defaultAgent }, context) => {

@@ -8,26 +8,17 @@ import type { ChatMessage } from '../../rules/chat/entry.ts'
 import { propose } from '../../rules/chat/proposals.ts'
 import { asksFor } from '../../rules/chat/requests.ts'
 import { noteAct, stillStands } from '../../rules/chat/turns.ts'
-import { listTasks } from '../../store/task-queries.ts'
 import { decide } from '../decide.ts'
 import { type ManagerTool, managerTool } from '../manager/tool.ts'
 import { withinMessageLimit, words } from '../operations/operation.ts'
 import { absolutePath } from '../operations/workspace.ts'
 import { readTask } from '../read-task.ts'
-import { repoName, UNENDED, workspaceName } from '../repo-changes.ts'
+import { repoName, workspaceName } from '../repo-changes.ts'
 import { repoNamed } from '../repos.ts'
-import { circumstances, type Transaction, taskIn } from '../transaction.ts'
+import { circumstances, taskIn } from '../transaction.ts'
 import { doAct, lookBeforeActing, requirePossible } from './acts.ts'
 import { applyToConversation, conversationOf } from './conversations.ts'
-import { type ChatCall, quote, quotedMessage } from './turn.ts'
-
-const TASKS_COMPARED = 1000
-
-async function otherTaskNames({ writing }: Transaction, act: Act): Promise<string[]> {
-  if (!('taskId' in act)) return []
-  const { items } = await listTasks(writing.db, { labels: UNENDED, limit: TASKS_COMPARED })
-  return items.filter(({ id }) => id !== act.taskId).map(({ id, title }) => `${id}\n${title}`)
-}
+import { type ChatCall, otherTaskNames, quote, quotedMessage } from './turn.ts'
 
 /** Does it if their whole message plainly asks for it, and otherwise shows it on a card. */
 async function doOrConfirm({ app, actor, turn }: ChatCall, act: Act, message: ChatMessage): Promise<string> {
@@ -39,7 +30,7 @@ async function doOrConfirm({ app, actor, turn }: ChatCall, act: Act, message: Ch
       requirePossible(beginChange(await taskIn(transaction, act.taskId), circumstances(transaction, actor)), act)
     const isAskedFor =
       stillStands(await conversationOf(transaction.writing.db, person), message) &&
-      asksFor(message.text, act, await otherTaskNames(transaction, act))
+      asksFor(message.text, act, await otherTaskNames(transaction.writing.db, taskId))
     if (isAskedFor) await doAct(transaction, act, person, message.text)
     return applyToConversation(transaction, person, actor, (change) => {
       noteAct(change, turn.id, `${message.number} ${act.type} ${taskId ?? ('name' in act ? act.name : '')}`)
@@ -91,22 +82,37 @@ function wordsTool(name: string, summary: string, type: 'tell' | 'amend'): Manag
 export const actTools = [
   wordsTool('tell_task', 'Send a task’s agent a message, at the person’s request.', 'tell'),
   wordsTool('amend_task', 'Change a task’s instructions for good, at the person’s request.', 'amend'),
-  actTool('cancel_task', 'Abandon a task. This is final; its branch is kept.', { task: z.string() }, async (call, { task }) => ({
-    type: 'cancel',
-    ...(await onTask(call, task)),
-  })),
+  actTool(
+    'cancel_task',
+    'Abandon a task. This is final; its branch is kept.',
+    { task: z.string() },
+    async (call, { task }) => ({
+      type: 'cancel',
+      ...(await onTask(call, task)),
+    }),
+  ),
   actTool('resume_task', 'Resume a task whose session has closed.', { task: z.string() }, async (call, { task }) => ({
     type: 'resume',
     ...(await onTask(call, task)),
   })),
-  actTool('add_repo', 'Add a repository, by its path.', { path: words, name: repoName.optional() }, async (_, given) => {
-    const { root } = await inspectRepository(absolutePath(given.path))
-    return { type: 'add_repo', path: root, written: given.path, name: given.name ?? basename(root) }
-  }),
-  actTool('remove_repo', 'Forget a repository. Nothing on disk is touched.', { name: z.string() }, async ({ app }, { name }) => ({
-    type: 'remove_repo',
-    name: (await repoNamed(app, name)).name,
-  })),
+  actTool(
+    'add_repo',
+    'Add a repository, by its path.',
+    { path: words, name: repoName.optional() },
+    async (_, given) => {
+      const { root } = await inspectRepository(absolutePath(given.path))
+      return { type: 'add_repo', path: root, written: given.path, name: given.name ?? basename(root) }
+    },
+  ),
+  actTool(
+    'remove_repo',
+    'Forget a repository. Nothing on disk is touched.',
+    { name: z.string() },
+    async ({ app }, { name }) => ({
+      type: 'remove_repo',
+      name: (await repoNamed(app, name)).name,
+    }),
+  ),
   actTool('rename_repo', 'Rename a repository.', { name: z.string(), to: repoName }, async ({ app }, { name, to }) => ({
     type: 'rename_repo',
     name: (await repoNamed(app, name)).name,

@@ -50,7 +50,9 @@ export async function lookBeforeActing(app: App, act: Act): Promise<void> {
 export async function doAct(transaction: Transaction, act: Act, person: string, asked: string): Promise<void> {
   const actor: Actor = isManagersWords(act) ? MANAGER : { kind: 'person', id: person }
   if ('taskId' in act)
-    await applyToTask(transaction, await taskIn(transaction, act.taskId), actor, (change) => actOnTask(change, act, asked))
+    await applyToTask(transaction, await taskIn(transaction, act.taskId), actor, (change) =>
+      actOnTask(change, act, asked),
+    )
   else if (act.type === 'add_repo') await addRepository(transaction, actor, act.path, act.name)
   else if (act.type === 'remove_repo') await removeRepository(transaction, actor, act.name)
   else if (act.type === 'rename_repo') await renameRepository(transaction, actor, act.name, act.to)

@@ -16,7 +16,7 @@ import { words } from '../operations/operation.ts'
 import { unitKindNamed } from '../units/kinds.ts'
 import { subjectOf } from '../views/asks.ts'
 import { changeConversation, conversationOf } from './conversations.ts'
-import { type ChatCall, inTurn, quote, quotedMessage } from './turn.ts'
+import { type ChatCall, inTurn, otherTaskNames, quote, quotedMessage } from './turn.ts'
 
 const SETTLED_COMPARED = 200
 
@@ -36,7 +36,7 @@ function offered(item: AskWithTask): OfferedAsk {
   const { ask, task, other } = item
   const { id, name } = subjectOf(item)
   const offer = other ? unitKindNamed(other.kind).offer(ask, other.unit) : offerOf(ask, task)
-  return { ask, offer, subject: task || other?.kind !== 'conversation' ? `${id}\n${name}` : '' }
+  return { ask, offer, subject: other?.kind === 'conversation' ? '' : `${id}\n${name}` }
 }
 
 /** Those settled since still count, or one message could be spent on one ask after another. */
@@ -44,7 +44,9 @@ async function asksBeside({ app, turn }: ChatCall, { at }: ChatMessage, id: stri
   const { db } = app.store
   const isBeside = (item: AskWithTask): boolean =>
     item.ask.id !== id && item.ask.createdAt <= at && (subjectOf(item).owner ?? turn.person.id) === turn.person.id
-  return [...(await listOpenAsks(db)), ...(await listSettledAsks(db, at, SETTLED_COMPARED))].filter(isBeside).map(offered)
+  return [...(await listOpenAsks(db)), ...(await listSettledAsks(db, at, SETTLED_COMPARED))]
+    .filter(isBeside)
+    .map(offered)
 }
 
 async function answerOwnQuestion(call: ChatCall, message: ChatMessage, { id, version }: Given): Promise<string> {
@@ -63,7 +65,9 @@ async function answer(call: ChatCall, given: Given): Promise<string> {
   const message = await quotedMessage(call, given.quote)
   const item = await requireAsk(app.store.db, given.id)
   if (item.other?.kind === 'conversation') return answerOwnQuestion(call, message, given)
-  const taken = answerIn(message, offered(item), await asksBeside(call, message, given.id), given.verb)
+  const asks = await asksBeside(call, message, given.id)
+  const tasks = await otherTaskNames(app.store.db, item.task?.id ?? null)
+  const taken = answerIn(message, offered(item), { asks, tasks }, given.verb)
   const conversation = await conversationOf(app.store.db, turn.person.id)
   requireTurn(conversation, turn.id)
   if (!stillStands(conversation, message)) throw new Refusal('forbidden', 'consent_not_plain')
@@ -92,7 +96,8 @@ export const askTools = [
   }),
   managerTool({
     name: 'answer_ask',
-    summary: 'Record the answer that the person has just given to an open ask, your own questions included. Never a permission.',
+    summary:
+      'Record the answer that the person has just given to an open ask, your own questions included. Never a permission.',
     input: answerInput,
     lanes: ['chat'],
     handle: answer,

@@ -30,7 +30,10 @@ async function planTasks(app: App, person: string, tasks: ProposedTask[], approv
     const ids = new Map<number, string>()
     const receipts: Receipt[] = []
     for (const { index, after, task, launch } of launches) {
-      const taskId = await launch(transaction, after.flatMap((earlier) => ids.get(earlier) ?? []))
+      const taskId = await launch(
+        transaction,
+        after.flatMap((earlier) => ids.get(earlier) ?? []),
+      )
       ids.set(index, taskId)
       const code = mayMergeAndDeploy ? 'receipt_launched_trusted' : 'receipt_launched'
       receipts.push({ text: text(code, { title: task.title }), taskId, evidence })
@@ -40,7 +43,12 @@ async function planTasks(app: App, person: string, tasks: ProposedTask[], approv
 }
 
 /** Checks all that can be checked outside the database, and returns the step that does it. */
-export async function planProposal(app: App, person: string, content: ProposalContent, approval: Approval): Promise<Step> {
+export async function planProposal(
+  app: App,
+  person: string,
+  content: ProposalContent,
+  approval: Approval,
+): Promise<Step> {
   if (content.kind === 'tasks') return planTasks(app, person, content.tasks, approval)
   const { act, words } = content
   await lookBeforeActing(app, act)

@@ -33,7 +33,11 @@ export function entryForModel(entry: Entry, mostCharacters = ENTRY_CHARACTERS): 
 }
 
 /** `entries` come newest first, and those that fit are given oldest first. */
-export function withinBudget(entries: Entry[], characters: number, perEntry?: number): { lines: string[]; oldest?: number } {
+export function withinBudget(
+  entries: Entry[],
+  characters: number,
+  perEntry?: number,
+): { lines: string[]; oldest?: number } {
   const kept: { lines: string[]; oldest?: number } = { lines: [] }
   let left = characters
   for (const entry of entries) {

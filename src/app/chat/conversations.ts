@@ -11,7 +11,9 @@ import { conversationKind } from './kind.ts'
 
 /** A conversation is stored when it first changes. */
 export async function conversationOf(db: Db, person: string): Promise<Conversation> {
-  return (await loadUnit<Conversation>(db, conversationKind.name, conversationIdOf(person))) ?? emptyConversation(person)
+  return (
+    (await loadUnit<Conversation>(db, conversationKind.name, conversationIdOf(person))) ?? emptyConversation(person)
+  )
 }
 
 export async function applyToConversation<Result>(

@@ -1,5 +1,3 @@
-import type { App } from '../app.ts'
-
 /** A reply that is being written. It lives in memory only, and is stored once, whole. */
 export interface LiveReply {
   turn: string
@@ -17,7 +15,7 @@ export interface ReplyNews {
   activity: string | null
 }
 
-export function replyNews(app: App, person: string, from = 0): ReplyNews {
-  const { turn = null, text = '', activity = null } = app.replies.get(person) ?? {}
+export function replyNews(live: LiveReply | undefined, from = 0): ReplyNews {
+  const { turn = null, text = '', activity = null } = live ?? {}
   return { turn, from, text: text.slice(from), activity }
 }

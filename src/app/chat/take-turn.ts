@@ -12,12 +12,13 @@ import { type LiveReply, replyNews } from './live.ts'
 
 async function reply(app: App, conversation: Conversation, turn: ChatTurn, live: LiveReply): Promise<TurnOutcome> {
   const person = (await listPeople(app.store.db)).find(({ id }) => id === conversation.person)
-  if (!person || person.role === 'viewer') return { result: 'stopped', why: text('forbidden_for_role'), text: '', acts: 0 }
+  if (!person || person.role === 'viewer')
+    return { result: 'stopped', why: text('forbidden_for_role'), text: '', acts: 0 }
   const onEvent = (event: TurnEvent): void => {
     const from = live.text.length
     live.activity = event.type === 'tool' ? event.name : null
     if (event.type === 'text') live.text += event.delta
-    app.events.emit('reply', person.id, replyNews(app, person.id, from))
+    app.events.emit('reply', person.id, replyNews(live, from))
   }
   const messageIds = turn.messages.map(({ number }) => String(number))
   return runTurn(app, {
@@ -38,7 +39,7 @@ export async function takeChatTurn(app: App, id: string): Promise<void> {
   if (!turn) return
   const live: LiveReply = { turn: turn.id, text: '', activity: null, stop }
   app.replies.set(person, live)
-  app.events.emit('reply', person, replyNews(app, person))
+  app.events.emit('reply', person, replyNews(live))
   try {
     const outcome = await reply(app, conversation, turn, live)
     // The turn stays on record, as it would after a crash, and the next start deals with it.
@@ -46,6 +47,6 @@ export async function takeChatTurn(app: App, id: string): Promise<void> {
     await changeConversation(app, person, (change) => endTurn(change, outcome, retryAfter))
   } finally {
     app.replies.delete(person)
-    app.events.emit('reply', person, replyNews(app, person))
+    app.events.emit('reply', person, replyNews(undefined))
   }
 }

@@ -2,8 +2,13 @@ import * as z from 'zod'
 import type { ChatChange } from '../../rules/chat/conversation.ts'
 import type { ChatMessage } from '../../rules/chat/entry.ts'
 import { messageQuoted, noteAct } from '../../rules/chat/turns.ts'
+import { listTasks } from '../../store/task-queries.ts'
+import type { Db } from '../../store/units.ts'
 import type { ManagerCall } from '../manager/tool.ts'
+import { UNENDED } from '../repo-changes.ts'
 import { changeConversation, conversationOf } from './conversations.ts'
+
+const TASKS_COMPARED = 1000
 
 export type ChatCall = ManagerCall<'chat'>
 
@@ -21,4 +26,10 @@ export function inTurn<Result>({ app, actor, turn }: ChatCall, rule: (change: Ch
     return rule(change)
   }
   return changeConversation(app, turn.person.id, act, actor)
+}
+
+/** The tasks that a message could be about instead of this one. */
+export async function otherTaskNames(db: Db, taskId: string | null): Promise<string[]> {
+  const { items } = await listTasks(db, { labels: UNENDED, limit: TASKS_COMPARED })
+  return items.filter(({ id }) => id !== taskId).map(({ id, title }) => `${id}\n${title}`)
 }

@@ -4,6 +4,8 @@ import { giveUpOnReplies } from '../../rules/tasks/settle.ts'
 import type { EffectOutcome } from '../../store/job-queue.ts'
 import { adapterOf } from '../agents.ts'
 import type { App } from '../app.ts'
+import { carryOut } from '../chat/carry-out.ts'
+import { takeChatTurn } from '../chat/take-turn.ts'
 import { changeTask } from '../decide.ts'
 import { sendDispatches } from '../notices/sending.ts'
 import { readTask } from '../read-task.ts'
@@ -60,4 +62,6 @@ export const effects: Record<EffectKind, Run> = {
   dispatch: sendDispatches,
   stop: once(stop),
   clean_up: once(cleanUp),
+  chat_turn: once(takeChatTurn),
+  carry_out: once(carryOut),
 }

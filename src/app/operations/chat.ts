@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { takeTypedChoice } from '../../rules/chat/asks.ts'
 import { addMessage, type ChatChange, wakeManager } from '../../rules/chat/conversation.ts'
-import { approveProposal, cancelProposal, pendingProposal, respondToProposal } from '../../rules/chat/proposals.ts'
 import type { Proposal } from '../../rules/chat/proposal.ts'
+import { approveProposal, cancelProposal, pendingProposal, respondToProposal } from '../../rules/chat/proposals.ts'
 import { stopTurn } from '../../rules/chat/turns.ts'
 import { listEntries } from '../../store/chat-entries.ts'
 import { changeConversation, conversationOf } from '../chat/conversations.ts'
@@ -40,7 +40,11 @@ export const chatOperations = {
       // In this order, a turn that is said to be over has its reply among the entries.
       const conversation = await conversationOf(app.store.db, person.id)
       const { items, next } = await listEntries(app.store.db, conversation.id, page)
-      return { items: await Promise.all(items.map((entry) => viewEntry(app, entry))), next, ...viewChatState(conversation) }
+      return {
+        items: await Promise.all(items.map((entry) => viewEntry(app, entry))),
+        next,
+        ...viewChatState(conversation),
+      }
     },
   }),
 

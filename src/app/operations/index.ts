@@ -1,7 +1,14 @@
 import { adoptionOperations } from './adoption.ts'
 import { askOperations } from './asks.ts'
+
+
 import { calendarOperations } from './calendar.ts'
 import { feedbackOperations } from './feedback.ts'
+
+
+import { chatOperations } from './chat.ts'
+
+
 import { instructionOperations } from './instructions.ts'
 import { noticeOperations } from './notices.ts'
 import type { Operation } from './operation.ts'
@@ -18,6 +25,7 @@ export const operations = {
   ...steeringOperations,
   ...instructionOperations,
   ...askOperations,
+  ...chatOperations,
   ...adoptionOperations,
   ...reportOperations,
   ...noticeOperations,

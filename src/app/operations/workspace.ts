@@ -1,23 +1,24 @@
-import { basename, isAbsolute } from 'node:path'
+import { isAbsolute } from 'node:path'
 import * as z from 'zod'
 import { version } from '../../../package.json'
 import { inspectRepository } from '../../host/repository.ts'
-import { record } from '../../rules/change.ts'
 import { Refusal } from '../../rules/refusal.ts'
-import { LABELS } from '../../rules/tasks/task.ts'
-import { text, verbatim } from '../../rules/text/text.ts'
 import { expandTilde } from '../../settings/home.ts'
-import { addRepo, listRepos, removeRepo } from '../../store/records.ts'
-import { listTasks } from '../../store/task-queries.ts'
+import { listRepos } from '../../store/records.ts'
 import { loadWorkspace } from '../../store/units.ts'
 import { agentNamed, agentNames, defaultAgentName, isInstalled } from '../agents.ts'
 import { decide } from '../decide.ts'
-import { repoNamed, viewRepo } from '../repos.ts'
-import { applyToWorkspace } from '../transaction.ts'
+import {
+  addRepository,
+  removeRepository,
+  renameRepository,
+  renameWorkspace,
+  repoName,
+  workspaceName,
+} from '../repo-changes.ts'
+import { viewRepo } from '../repos.ts'
 import { listOf, repoView, workspaceView } from '../views/schemas.ts'
 import { operation, paging, words } from './operation.ts'
-
-const UNENDED = LABELS.filter((label) => label !== 'done' && label !== 'abandoned')
 
 export function absolutePath(written: string): string {
   const path = expandTilde(written)
@@ -38,9 +39,10 @@ export const workspaceOperations = {
         const { plan, autonomy, model } = agent.adapter.traits
         return { name: agentName, installed: await isInstalled(agent), plan, autonomy, model }
       })
-      const { reopenings } = await loadWorkspace(app.store.db)
+      const { name: workspace = null, reopenings } = await loadWorkspace(app.store.db)
       return {
         version,
+        name: workspace,
         person: { id, name, role },
         agents: await Promise.all(agents),
         defaultAgent: await defaultAgentName(app),
@@ -70,32 +72,22 @@ export const workspaceOperations = {
     summary: 'Add a repository. Adding the same one again changes nothing',
     access: 'write',
     status: 201,
-    input: z.strictObject({
-      path: words,
-      name: words
-        .max(100)
-        .regex(/^[^/\p{Cc}]+$/u, 'must hold no slash')
-        .optional(),
-    }),
+    input: z.strictObject({ path: words, name: repoName.optional() }),
     output: repoView,
-    async handle({ app, actor }, input) {
-      const { root: path } = await inspectRepository(absolutePath(input.path))
-      const repo = await decide(app, async (transaction) => {
-        const repos = await listRepos(transaction.writing.db)
-        const same = repos.find((known) => known.path === path)
-        if (same && (input.name ?? same.name) === same.name) return same
-        if (same) throw new Refusal('conflict', 'repo_already_added', { ...same })
-        const name = input.name ?? basename(path)
-        const namesake = repos.find((known) => known.name === name)
-        if (namesake) throw new Refusal('conflict', 'repo_name_taken', { ...namesake })
-        await addRepo(transaction.writing.db, { name, path }, app.clock.now())
-        await applyToWorkspace(transaction, actor, (change) =>
-          record(change, text('journal_repo_added', { name }), verbatim(path)),
-        )
-        return { name, path }
-      })
-      return viewRepo(app, repo)
+    async handle({ app, actor }, { path, name }) {
+      const { root } = await inspectRepository(absolutePath(path))
+      return viewRepo(app, await decide(app, (transaction) => addRepository(transaction, actor, root, name)))
     },
+  }),
+
+  'POST /api/repos/{name}/rename': operation({
+    name: 'renameRepo',
+    summary: 'Rename a repository. Its tasks follow',
+    access: 'write',
+    input: z.strictObject({ name: z.string(), to: repoName }),
+    output: repoView,
+    handle: async ({ app, actor }, { name, to }) =>
+      viewRepo(app, await decide(app, (transaction) => renameRepository(transaction, actor, name, to))),
   }),
 
   'DELETE /api/repos/{name}': operation({
@@ -104,16 +96,18 @@ export const workspaceOperations = {
     access: 'write',
     input: z.strictObject({ name: z.string() }),
     output: repoView.pick({ name: true, path: true }),
-    async handle({ app, actor }, { name }) {
-      const repo = await repoNamed(app, name)
-      await decide(app, async (transaction) => {
-        const { db } = transaction.writing
-        const unended = await listTasks(db, { labels: UNENDED, repo: name, limit: 1 })
-        if (unended.items.length > 0) throw new Refusal('conflict', 'repo_in_use', { name })
-        await removeRepo(db, name)
-        await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_removed', { name })))
-      })
-      return repo
+    handle: ({ app, actor }, { name }) => decide(app, (transaction) => removeRepository(transaction, actor, name)),
+  }),
+
+  'POST /api/workspace/rename': operation({
+    name: 'renameWorkspace',
+    summary: 'Rename the workspace',
+    access: 'write',
+    input: z.strictObject({ to: workspaceName }),
+    output: z.object({ name: z.string() }),
+    async handle({ app, actor }, { to }) {
+      await decide(app, (transaction) => renameWorkspace(transaction, actor, to))
+      return { name: to.trim() }
     },
   }),
 

@@ -26,6 +26,7 @@ export async function applyToUnit<U extends Unit, Result>(
   const change = beginChange(unit, circumstances(transaction, actor))
   const result = rule(change)
   const deadlineAt = kind.settle(change)
+  await kind.saveApart?.(writing.db, change.unit)
   await saveUnit(writing, before, change.unit, { kind: kind.name, active: kind.isActive(change.unit), deadlineAt })
   if (change.journal.length > 0 || JSON.stringify(before) !== JSON.stringify(change.unit)) {
     await appendJournal(writing, unit.id, change.journal)

@@ -2,8 +2,9 @@ import type { Ask } from '../../rules/asks/ask.ts'
 import type { Offer, Verb } from '../../rules/asks/offers.ts'
 import type { Change, Unit } from '../../rules/change.ts'
 import type { Text } from '../../rules/text/text.ts'
+import type { Db } from '../../store/units.ts'
 
-/** How the app stores, times and answers a kind of unit other than tasks and the workspace. All of it is pure. */
+/** How the app stores, times and answers a kind of unit other than tasks and the workspace. Only `saveApart` does I/O. */
 export interface UnitKind<U extends Unit = Unit> {
   name: string
   /** Draws every consequence of a change and of the time. Returns when it must next be settled. */
@@ -17,4 +18,7 @@ export interface UnitKind<U extends Unit = Unit> {
   confirmation?(verb: Verb, ask: Ask, unit: U): Text | null
   /** A person has just ended the ask. With no verb, its ending holds their words, or no answer if they closed it. */
   askEnded(change: Change<U>, ask: Ask, verb: Verb | null): void
+  repoRenamed?(change: Change<U>, from: string, to: string): void
+  /** Moves what would grow for ever out of the unit, into a table of its own, just before the unit is saved. */
+  saveApart?(db: Db, unit: U): Promise<void>
 }

@@ -1,6 +1,7 @@
+import { conversationKind } from '../chat/kind.ts'
 import type { UnitKind } from './kind.ts'
 
-const KINDS: UnitKind[] = []
+const KINDS: UnitKind[] = [conversationKind]
 
 export function unitKindNamed(name: string): UnitKind {
   const kind = KINDS.find((known) => known.name === name)

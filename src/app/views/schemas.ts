@@ -164,6 +164,7 @@ export const repoView = z.object({
 
 export const workspaceView = z.object({
   version: z.string(),
+  name: z.string().nullable(),
   person: z.object({ id: z.string(), name: z.string(), role: z.string() }),
   agents: z.array(
     z.object({

@@ -9,7 +9,7 @@ interface OnTask {
 export type Act =
   | (OnTask & { type: 'tell' | 'amend'; words: string; by: 'person' | 'manager' })
   | (OnTask & { type: 'cancel' | 'resume' })
-  | { type: 'add_repo'; path: string; name: string }
+  | { type: 'add_repo'; path: string; written: string; name: string }
   | { type: 'remove_repo'; name: string }
   | { type: 'rename_repo'; name: string; to: string }
   | { type: 'rename_workspace'; to: string }

@@ -13,6 +13,12 @@ export interface OfferedAsk {
   subject: string
 }
 
+/** What else the message could be about: the asks that were open as it was written, and the other tasks. */
+export interface Others {
+  asks: OfferedAsk[]
+  tasks: string[]
+}
+
 function deedsOf(verb: Verb, { title }: Ask): Deed[] {
   if (verb === 'merge') return ['merge']
   if (verb === 'allow') return [title.code === 'ask_merge_held' ? 'merge' : 'deploy']
@@ -30,11 +36,16 @@ function requireNamed({ text }: ChatMessage, target: OfferedAsk, rivals: Offered
     throw new Refusal('forbidden', 'answer_names_none')
 }
 
-function requireOrder(message: ChatMessage, target: OfferedAsk, others: OfferedAsk[], verb: Verb): void {
+function requireOrder(message: ChatMessage, target: OfferedAsk, { asks, tasks }: Others, verb: Verb): void {
   const isRefusal = verb === 'abandon' || verb === 'deny'
   const isExact = deedsOf(verb, target.ask).some((deed) => isPlainOrder(message.text, deed))
-  if (!isExact && (isRefusal || !isPlainOrder(message.text, 'approve'))) throw new Refusal('forbidden', 'consent_not_plain')
-  const rivals = others.filter(({ offer }) => (isExact ? offer.verbs.includes(verb) : offer.verbs.length > 0))
+  if (!isExact && (isRefusal || !isPlainOrder(message.text, 'approve')))
+    throw new Refusal('forbidden', 'consent_not_plain')
+  const rivals = asks.filter(
+    ({ ask, offer }) => ask.kind === target.ask.kind || offer.verbs.some((one) => !isExact || one === verb),
+  )
+  if (tasks.some((task) => singlesOut(message.text, task, [namesOf(target)])))
+    throw new Refusal('forbidden', 'answer_names_none')
   // "Go ahead" may be about anything, and what cannot be undone has to be said or named.
   const isFinal = verb === 'merge' || verb === 'allow' || verb === 'accept'
   requireNamed(message, target, rivals, verb === 'abandon' || (isFinal && !isExact))
@@ -42,12 +53,12 @@ function requireOrder(message: ChatMessage, target: OfferedAsk, others: OfferedA
 
 /**
  * The answer that a person's message gives to an ask. The manager only says which ask, and which verb if any: the
- * words that reach the agent are one of its own choices, or the whole message. `others` were open as it was written.
+ * words that reach the agent are one of its own choices, or the whole message.
  */
 export function answerIn(
   message: ChatMessage,
   target: OfferedAsk,
-  others: OfferedAsk[],
+  others: Others,
   wanted: string | undefined,
 ): { answer: string; asText: boolean } {
   const { ask, offer } = target
@@ -58,12 +69,15 @@ export function answerIn(
     requireOrder(message, target, others, verb)
     return { answer: verb, asText: false }
   }
-  if (wanted !== undefined || !offer.reply) throw new Refusal('invalid', 'answer_not_offered', { verbs: offer.verbs.join(', ') })
+  if (wanted !== undefined || !offer.reply)
+    throw new Refusal('invalid', 'answer_not_offered', { verbs: offer.verbs.join(', ') })
   if (isQuestion(message.text)) throw new Refusal('forbidden', 'answer_is_a_question')
   if (offer.verbs.length > 0 && isPlainConsent(message.text)) throw new Refusal('forbidden', 'answer_would_refuse')
   const choiceOf = ({ choices }: Ask): string | undefined => choices[namedChoice(message.text, choices) ?? -1]
   const choice = choiceOf(ask)
-  const rivals = others.filter((other) => (choice === undefined ? other.offer.reply : choiceOf(other.ask) !== undefined))
+  const rivals = others.asks.filter((other) =>
+    choice === undefined ? other.offer.reply : choiceOf(other.ask) !== undefined,
+  )
   requireNamed(message, target, rivals)
   return { answer: choice ?? message.text, asText: true }
 }

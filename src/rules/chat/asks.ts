@@ -58,7 +58,8 @@ export function chatAskEnded(change: ChatChange, ask: Ask, verb: Verb | null): v
   const proposal = proposalOf(unit, ask)
   if (!proposal) {
     if (answer !== null) addMessage(change, answer, { about: ask.title })
-  } else if (verb === 'approve') approveProposal(change, proposal, { only: null, mayMergeAndDeploy: false, words: null })
+  } else if (verb === 'approve')
+    approveProposal(change, proposal, { only: null, mayMergeAndDeploy: false, words: null })
   else if (answer !== null) respondToProposal(change, proposal, answer)
   else {
     cancelProposal(change, proposal)

@@ -13,15 +13,23 @@ function namesOf({ id, content }: Proposal): string {
 
 /** The others are those that were pending as it was written: cancelling them since makes a yes no clearer. */
 function isNamedIn(conversation: Conversation, message: ChatMessage, proposal: Proposal): boolean {
-  const ids = new Set(message.text.normalize('NFKC').toUpperCase().match(/(?<![A-Z\d])P\d+(?![A-Z\d])/g))
+  const ids = new Set(
+    message.text
+      .normalize('NFKC')
+      .toUpperCase()
+      .match(/(?<![A-Z\d])P\d+(?![A-Z\d])/g),
+  )
   if (ids.size > 0) {
-    if (ids.size > 1 || !ids.has(proposal.id)) throw new Refusal('forbidden', 'consent_names_another', { id: proposal.id })
+    if (ids.size > 1 || !ids.has(proposal.id))
+      throw new Refusal('forbidden', 'consent_names_another', { id: proposal.id })
     return true
   }
   const others = message.pending
     .filter(({ id }) => id !== proposal.id)
     .map(({ id }) => pendingProposals(conversation).find((other) => other.id === id))
-  return others.every((other) => other !== undefined) && singlesOut(message.text, namesOf(proposal), others.map(namesOf))
+  return (
+    others.every((other) => other !== undefined) && singlesOut(message.text, namesOf(proposal), others.map(namesOf))
+  )
 }
 
 /** Words approve the whole card as it was shown, and can never tick the box for merging and deploying. */

@@ -12,6 +12,8 @@ const MOST_WAITING = 20
 export interface ChatTurn {
   id: string
   messages: ChatMessage[]
+  /** The person's latest message as it began. */
+  lastMessage: number
   /** Something of it is on record, so running it again could do that twice. */
   hasActed: boolean
   /** What it has done, so that a loop cannot do the same again. */
@@ -80,7 +82,8 @@ export function addMessage(
 ): ChatMessage {
   const { unit } = change
   if (change.policy.manager === 'off') throw new Refusal('conflict', 'manager_off')
-  if (unit.waiting.length >= MOST_WAITING) throw new Refusal('conflict', 'chat_too_many_waiting', { limit: MOST_WAITING })
+  if (unit.waiting.length >= MOST_WAITING)
+    throw new Refusal('conflict', 'chat_too_many_waiting', { limit: MOST_WAITING })
   const message: ChatMessage = {
     type: 'message',
     ...nextPlace(change),

@@ -8,7 +8,8 @@ import type { Act } from './act.ts'
 export function asksFor(message: string, act: Act, otherTasks: string[]): boolean {
   const names = ({ taskId, title }: { taskId: string; title: string }): boolean =>
     singlesOut(message, `${taskId}\n${title}`, otherTasks)
-  const holds = (...words: string[]): boolean => words.every((word) => message.toLowerCase().includes(word.toLowerCase()))
+  const holds = (...words: string[]): boolean =>
+    words.every((word) => message.toLowerCase().includes(word.toLowerCase()))
   switch (act.type) {
     case 'tell':
     case 'amend':
@@ -19,7 +20,7 @@ export function asksFor(message: string, act: Act, otherTasks: string[]): boolea
     case 'resume':
       return isPlainOrder(message, 'resume') && (otherTasks.length === 0 || names(act))
     case 'add_repo':
-      return isPlainOrder(message, 'add') && holds(act.path, act.name)
+      return isPlainOrder(message, 'add') && holds(act.written, act.name)
     case 'remove_repo':
       return isPlainOrder(message, 'remove') && singlesOut(message, act.name, []) && holds(act.name)
     case 'rename_repo':

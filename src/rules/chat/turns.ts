@@ -47,7 +47,8 @@ export function takeTurn(change: ChatChange, mostCharacters: number): ChatTurn |
     return characters <= mostCharacters
   })
   const messages = unit.waiting.splice(0, Math.max(fitting.length, 1))
-  unit.turn = { id: `${unit.id}-t${++unit.turnCount}`, messages, hasActed: false, deeds: [], isRerun, stopped: false }
+  const id = `${unit.id}-t${++unit.turnCount}`
+  unit.turn = { id, messages, lastMessage: unit.lastMessage, hasActed: false, deeds: [], isRerun, stopped: false }
   return unit.turn
 }
 
@@ -63,9 +64,8 @@ export function endTurn(change: ChatChange, reply: Reply, retryAfterMs: number):
   else if (reply.result === 'done' && !hasActed) addFailure(change, text('chat_no_reply'))
   if (reply.why && !stopped) addFailure(change, reply.why)
   if (reply.result === 'failed' && !stopped && !hasActed) {
-    const hasWrittenSince = unit.waiting.length > 0
     unit.waiting.unshift(...turn.messages)
-    if (!hasWrittenSince) {
+    if (unit.lastMessage === turn.lastMessage) {
       unit.retryAt = change.now + retryAfterMs
       return
     }

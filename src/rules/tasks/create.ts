@@ -36,7 +36,10 @@ export function plannedWorktree(place: { path: string; root: string; branch: str
   return { kind: 'own', ...place, baseCommit: null, state: 'planned', keptBecause: null }
 }
 
-function requireTraits({ agent, plan, autonomy, model }: Launch, traits: AgentTraits): void {
+export function requireTraits(
+  { agent, plan, autonomy, model }: Pick<Task, 'agent' | 'plan' | 'autonomy' | 'model'>,
+  traits: AgentTraits,
+): void {
   if (plan && !traits.plan) throw new Refusal('invalid', 'agent_cannot_plan', { agent })
   if (autonomy !== 'default' && !traits.autonomy) throw new Refusal('invalid', 'agent_has_no_autonomy', { agent })
   if (model && !traits.model) throw new Refusal('invalid', 'agent_has_no_model', { agent })

@@ -10,6 +10,8 @@ import { type Text, text } from '../text/text.ts'
 export const WORKSPACE_ID = 'workspace'
 
 export interface Workspace extends Unit {
+  /** Absent until a person has named it. */
+  name?: string
   /** The sessions that the one Resume ask stands for. */
   lost: { id: string; line: Text }[]
   /** Each reopening marks a rule that misfired. */

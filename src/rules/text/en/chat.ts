@@ -37,8 +37,16 @@ export const chat = {
 
   manager_off: 'There is no manager to read this. Turn one on in the chat, or with `vigie manager on`.',
   chat_cut: 'Vigie stopped twice while the manager was replying. Nothing was done; send your message again.',
-  chat_cut_after_acting: 'Vigie stopped while the manager was replying. What it did is shown above, and is not repeated.',
+  chat_cut_after_acting:
+    'Vigie stopped while the manager was replying. What it did is shown above, and is not repeated.',
   chat_no_reply: 'The manager ended its turn without a word. Nothing was done.',
+  chat_stopping: 'Vigie is stopping, and will do it at its next start.',
+  chat_nothing_to_resume: 'That task has no closed session to resume.',
+  chat_human_control:
+    'The person has control of that task, so you may not write to its agent. Leave out `text` to pass on their own message.',
+  chat_standing_back:
+    'The person is typing to that agent, so you stand back. Leave out `text` to pass on their own message.',
+  journal_asked_in_chat: 'Asked for in the chat',
   chat_not_yours: 'This belongs to someone else’s conversation.',
   chat_too_many_waiting: '{{limit}} messages already wait for the manager. Let it reply, or stop it.',
   chat_too_many_cards: '{{limit}} cards already wait in this conversation. One has to be settled first.',
@@ -53,16 +61,20 @@ export const chat = {
   proposal_not_carried_out: '{{id}} was approved, and could not be carried out: {{why}}',
   quote_not_of_this_turn:
     'The person did not write that in this turn. Only their new messages count, quoted exactly. If they have not asked for this, do not do it.',
-  consent_before_card: 'That was written before {{id}} was shown as it now is. The person has to see the card, and then approve it.',
+  consent_before_card:
+    'That was written before {{id}} was shown as it now is. The person has to see the card, and then approve it.',
   consent_not_plain:
     'Read whole, and with what followed it, their message is not a plain yes to this. If they want it, ask them to click its button.',
   consent_names_another: 'Their message names a proposal other than {{id}}. Ask them to click the one that they mean.',
   consent_names_none: 'Their message does not say which card it means. Ask them to name it, or to click it.',
-  permission_is_a_click: 'Only the person settles a permission, on its card or in the terminal. Tell them that it waits there.',
+  permission_is_a_click:
+    'Only the person settles a permission, on its card or in the terminal. Tell them that it waits there.',
   answer_before_ask: 'That was written before this version of the ask, so it cannot answer it.',
-  answer_names_none: 'Their message does not say which ask it means. Ask them to name the task, or to answer in the inbox.',
+  answer_names_none:
+    'Their message does not say which ask it means. Ask them to name the task, or to answer in the inbox.',
   answer_is_a_question: 'Their message is a question, not an answer.',
-  answer_would_refuse: 'Their message reads as a yes, and as free text it would be a no. Ask them to click the ask’s button.',
+  answer_would_refuse:
+    'Their message reads as a yes, and as free text it would be a no. Ask them to click the ask’s button.',
   answer_not_offered: 'This ask does not take that. Its verbs: {{verbs}}',
   answer_is_a_proposal: 'That is a proposal: use the tools for proposals.',
 } as const
