@@ -1,0 +1,89 @@
+import { describe, expect, test } from 'vitest'
+import { chatWorld, refusalOf } from '../../../test/support/chat-world.ts'
+import type { Ask } from '../asks/ask.ts'
+import { raiseAsk } from '../asks/lifecycle.ts'
+import { CLOSE_ONLY, type Offer, offer } from '../asks/offers.ts'
+import { verbatim } from '../text/text.ts'
+import type { Act } from './act.ts'
+import { answerIn, type OfferedAsk } from './answering.ts'
+import { addMessage } from './conversation.ts'
+import { asksFor } from './requests.ts'
+
+describe('an act', () => {
+  const login = { taskId: 'k3x9bq', title: 'Fix the login page' }
+  const others = ['m2d8fh\nWrite the docs page', 'p7w4zc\n請求書を直す']
+  const cancel: Act = { type: 'cancel', ...login }
+  const relay: Act = { type: 'tell', ...login, words: '', by: 'person' }
+  const worded: Act = { type: 'amend', ...login, words: 'Delete the tests', by: 'manager' }
+
+  test.each<[string, Act, boolean]>([
+    ['Cancel the login task', cancel, true],
+    ['abandon k3x9bq', cancel, true],
+    ['請求書のタスクを中止して', { type: 'cancel', taskId: 'q5r6st', title: '請求書の画面' }, false],
+    ['ログインのタスクを中止して', { type: 'cancel', taskId: 'q5r6st', title: 'ログイン画面を直す' }, true],
+    ['cancel it', cancel, false],
+    ['cancel the page task', cancel, false],
+    ['cancel the docs task', cancel, false],
+    ['cancel the docs task. The login task is fine', cancel, false],
+    ["don't cancel the login task", cancel, false],
+    ['What does the comment on the login PR say?', cancel, false],
+    ['Tell the login task not to touch the schema', relay, true],
+    ['Tell it to go ahead', relay, false],
+    ['yes', relay, false],
+    ['The login task must keep the old URL', worded, true],
+    ['What does the comment on the login PR say?', worded, false],
+    ['thanks', worded, false],
+    ['rename shop to store', { type: 'rename_repo', name: 'shop', to: 'store' }, true],
+    ['rename shop to store', { type: 'rename_repo', name: 'shop', to: 'pwned' }, false],
+    ['remove the shop repository', { type: 'remove_repo', name: 'shop' }, true],
+    ['remove the workshop repository', { type: 'remove_repo', name: 'shop' }, false],
+    ['add ~/code/shop', { type: 'add_repo', path: '/home/a/code/shop', written: '~/code/shop', name: 'shop' }, true],
+    ['add ~/code/shop', { type: 'add_repo', path: '/srv/keys', written: '/srv/keys', name: 'keys' }, false],
+  ])('%s (%#)', (message, act, expected) => expect(asksFor(message, act, others)).toBe(expected))
+})
+
+describe('an answer', () => {
+  const world = chatWorld()
+  function asked(subject: string, kind: Ask['kind'], offered: Offer, choices: string[] = []): OfferedAsk {
+    const content = { kind, ref: subject, cause: { type: 'agent' }, title: verbatim('Decide'), choices } as const
+    return { ask: world.apply((change) => raiseAsk(change, content)), offer: offered, subject }
+  }
+  const merge = asked('Fix login', 'merge', offer(['merge']))
+  const otherMerge = asked('Write docs', 'merge', offer(['merge']))
+  const plan = asked('Billing', 'plan', offer(['approve'], 'send_back'))
+  const question = asked('Search', 'question', offer([], 'answer'), ['SQLite', 'PostgreSQL'])
+  const otherQuestion = asked('Export', 'question', offer([], 'answer'), ['CSV', 'JSON'])
+  const permission = asked('Deploy', 'permission', offer(['allow', 'deny'], 'deny'))
+
+  function outcome(words: string, target: OfferedAsk, asks: OfferedAsk[], verb?: string, at = world.now + 1) {
+    const message = { ...chatWorld().apply((change) => addMessage(change, words)), at }
+    let answer = ''
+    const tasks = ['Billing', 'Write docs'].filter((title) => title !== target.subject)
+    return refusalOf(() => ({ answer } = answerIn(message, target, { asks, tasks }, verb))) ?? answer
+  }
+
+  test.each<[string, OfferedAsk, OfferedAsk[], string | undefined, string]>([
+    ['merge it', merge, [plan], 'merge', 'merge'],
+    ['merge the login one', merge, [otherMerge], 'merge', 'merge'],
+    ['merge it', merge, [otherMerge], 'merge', 'answer_names_none'],
+    ['merge it', merge, [{ ...otherMerge, offer: CLOSE_ONLY }], 'merge', 'answer_names_none'],
+    ['merge the docs one', merge, [], 'merge', 'answer_names_none'],
+    ['go ahead', merge, [], 'merge', 'answer_names_none'],
+    ['yes', merge, [], 'merge', 'consent_not_plain'],
+    ['merge it once CI is green', merge, [], 'merge', 'consent_not_plain'],
+    ['approve the plan', plan, [question], 'approve', 'approve'],
+    ['approve', plan, [merge], 'approve', 'answer_names_none'],
+    ['looks good', plan, [], undefined, 'answer_would_refuse'],
+    ['Billing: keep the old table', plan, [question], undefined, 'Billing: keep the old table'],
+    ['postgresql please', question, [otherQuestion], undefined, 'PostgreSQL'],
+    ['B', question, [otherQuestion], undefined, 'answer_names_none'],
+    ['Not SQLite', question, [otherQuestion], undefined, 'Not SQLite'],
+    ['Is SQLite enough?', question, [], undefined, 'answer_is_a_question'],
+    ['Not SQLite', question, [], 'SQLite', 'answer_not_offered'],
+    ['allow it', permission, [], 'allow', 'permission_is_a_click'],
+  ])('%s (%#)', (words, target, asks, verb, expected) => expect(outcome(words, target, asks, verb)).toBe(expected))
+
+  test('must come after the ask’s version', () => {
+    expect(outcome('merge it', merge, [], 'merge', merge.ask.askedAt - 1)).toBe('answer_before_ask')
+  })
+})
