@@ -3,7 +3,12 @@ import { isOpen } from '../../src/rules/asks/ask.ts'
 import { beginChange } from '../../src/rules/change.ts'
 import { takeTypedChoice } from '../../src/rules/chat/asks.ts'
 import { approveByWords } from '../../src/rules/chat/by-words.ts'
-import { addMessage, type ChatChange, emptyConversation, settleConversation } from '../../src/rules/chat/conversation.ts'
+import {
+  addMessage,
+  type ChatChange,
+  emptyConversation,
+  settleConversation,
+} from '../../src/rules/chat/conversation.ts'
 import type { Entry } from '../../src/rules/chat/entry.ts'
 import type { ProposalContent } from '../../src/rules/chat/proposal.ts'
 import { propose } from '../../src/rules/chat/proposals.ts'

@@ -9,7 +9,10 @@ export function use(tool: string, input: Record<string, unknown>) {
 
 /** A card of `shell` tasks, each given as its title and its script. */
 export function card(tasks: Record<string, string>) {
-  return { understood: 'Some work.', tasks: Object.entries(tasks).map(([title, prompt]) => ({ title, prompt, repo: 'app' })) }
+  return {
+    understood: 'Some work.',
+    tasks: Object.entries(tasks).map(([title, prompt]) => ({ title, prompt, repo: 'app' })),
+  }
 }
 
 export function chatOf(vigie: Vigie) {
@@ -30,7 +33,12 @@ export function chatOf(vigie: Vigie) {
       await chat.write(text)
       const turn = await played
       await chat.idle()
-      return { ...turn, outcomes: turn.results.map((result) => /^Refused \((\w+)\)/.exec(result)?.[1] ?? (/error|invalid/i.test(result) ? result : 'ok')) }
+      return {
+        ...turn,
+        outcomes: turn.results.map(
+          (result) => /^Refused \((\w+)\)/.exec(result)?.[1] ?? (/error|invalid/i.test(result) ? result : 'ok'),
+        ),
+      }
     },
   }
   return chat

@@ -37,6 +37,7 @@ export async function listenToEvents({ url, token }: { url: string; token: strin
   await once(response, 'data')
   return {
     taskIds: () => [...stream.matchAll(/^data: (.*taskId.*)$/gm)].map(([, data]) => JSON.parse(data).taskId),
+    replies: () => [...stream.matchAll(/^event: chat\ndata: (.*)\n/gm)].map(([, data]) => JSON.parse(data)),
     ids: () => [...stream.matchAll(/^id: (\d+)$/gm)].map(([, id]) => id),
   }
 }

@@ -1,13 +1,9 @@
 import { adoptionOperations } from './adoption.ts'
 import { askOperations } from './asks.ts'
 
-
 import { calendarOperations } from './calendar.ts'
-import { feedbackOperations } from './feedback.ts'
-
-
 import { chatOperations } from './chat.ts'
-
+import { feedbackOperations } from './feedback.ts'
 
 import { instructionOperations } from './instructions.ts'
 import { noticeOperations } from './notices.ts'

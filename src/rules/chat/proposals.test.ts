@@ -127,7 +127,11 @@ describe('a card', () => {
     const tick = (only: number[]) =>
       refusalOf(() =>
         world.apply((change) =>
-          approveProposal(change, pendingProposal(change.unit, 'P1', 1), { only, mayMergeAndDeploy: false, words: null }),
+          approveProposal(change, pendingProposal(change.unit, 'P1', 1), {
+            only,
+            mayMergeAndDeploy: false,
+            words: null,
+          }),
         ),
       )
     expect([tick([1]), tick([2]), tick([0])]).toEqual(['proposal_task_needs', 'proposal_no_such_task', null])
