@@ -49,7 +49,7 @@ function actTool<Shape extends z.ZodRawShape>(
   summary: string,
   shape: Shape,
   actOf: (call: ChatCall, input: z.output<z.ZodObject<Shape>>, message: ChatMessage) => Promise<Act>,
-): ManagerTool<z.ZodObject, 'chat'> {
+): ManagerTool {
   return managerTool({
     name,
     summary,
@@ -67,7 +67,7 @@ async function onTask({ app }: ChatCall, id: string): Promise<{ taskId: string; 
   return { taskId: task.id, title: task.title }
 }
 
-function wordsTool(name: string, summary: string, type: 'tell' | 'amend'): ManagerTool<z.ZodObject, 'chat'> {
+function wordsTool(name: string, summary: string, type: 'tell' | 'amend'): ManagerTool {
   const text = words
     .optional()
     .describe('Your own wording, which the agent is told is yours. Left out, their whole message goes, as theirs')

@@ -31,8 +31,9 @@ export interface ManagerTool<Input extends z.ZodObject = z.ZodObject, L extends 
   handle(call: ManagerCall<L>, input: z.output<Input>): Promise<string>
 }
 
+/** A turn is only offered the tools of its lane, which is what lets tools of different lanes share a list. */
 export function managerTool<Input extends z.ZodObject, const L extends Lane>(
   declared: ManagerTool<Input, L>,
-): ManagerTool<Input, L> {
-  return declared
+): ManagerTool {
+  return declared as ManagerTool<Input, L> & ManagerTool
 }
