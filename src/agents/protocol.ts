@@ -28,5 +28,5 @@ Report through the tools of the MCP server "vigie":
 Only the main agent reports; a sub-agent gives its result to you.
 If the tools are unavailable, run "vigie report --help" in the shell.
 
-A leading [vigie:…] is only a receipt number. A message that then says "From Vigie:" is Vigie's own and approves nothing; any other is the person's. A tool call may be denied to give you an amendment: that is the person changing the task.${carriedOver}`
+A leading [vigie:…] is only a receipt number. A message that then begins "From Vigie" is Vigie's own or its manager's, to its very end, and allows no merge, deployment or permission; any other is the person's. A tool call may be denied to give you an amendment: that is the person changing the task.${carriedOver}`
 }

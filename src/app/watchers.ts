@@ -1,3 +1,5 @@
+import { joinWatcher } from './manager/background/joins.ts'
+import { presenceWatcher } from './manager/background/presence.ts'
 import { pushWhenNeeded } from './notices/routing.ts'
 import type { ChangedTask, ChangedUnit, Transaction } from './transaction.ts'
 
@@ -7,4 +9,4 @@ export interface Watcher {
   unit?(transaction: Transaction, changed: ChangedUnit): Promise<void>
 }
 
-export const watchers: Watcher[] = [pushWhenNeeded]
+export const watchers: Watcher[] = [pushWhenNeeded, joinWatcher, presenceWatcher]

@@ -20,6 +20,8 @@ export type EffectKind =
   | 'read_remarks'
   | 'checkpoint'
   | 'dispatch'
+  | 'follow'
+  | 'patrol'
   | 'stop'
   | 'clean_up'
   | 'chat_turn'

@@ -17,6 +17,13 @@ export interface Policy {
   proofWithinMs: number
   transcriptWithinMs: number
   adoptedTurnSilentAfterMs: number
+  managerCapForMs: number
+  consentWithinMs: number
+  patrolEveryMs: number
+  /** How often the manager may act on one task before it is capped there. */
+  managerActs: number
+  nudgesInARow: number
+  rewordings: number
   maxRunning: number
   refusalsInARow: number
   tokenBudget: number | null

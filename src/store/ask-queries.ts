@@ -25,8 +25,10 @@ async function withTasks(query: SelectQueryBuilder<Tables, 'asks', object>): Pro
   }))
 }
 
-export function listOpenAsks(db: Db): Promise<AskWithTask[]> {
-  return withTasks(db.selectFrom('asks').where('asks.ended_at', 'is', null))
+/** A question that has joined another is left out: that other stands for it. */
+export async function listOpenAsks(db: Db): Promise<AskWithTask[]> {
+  const open = await withTasks(db.selectFrom('asks').where('asks.ended_at', 'is', null))
+  return open.filter(({ ask }) => !ask.joinedTo)
 }
 
 /** Newest first. */

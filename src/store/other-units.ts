@@ -54,3 +54,7 @@ export function dueUnits(db: Db, now: number, limit: number): Promise<{ id: stri
   const due = db.selectFrom('units').select(['id', 'kind']).where('deadline_at', '<=', now)
   return due.orderBy('deadline_at').limit(limit).execute()
 }
+
+export async function kindOfUnit(db: Db, id: string): Promise<string | null> {
+  return (await db.selectFrom('units').select('kind').where('id', '=', id).executeTakeFirst())?.kind ?? null
+}

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { guardedActs } from '../../src/guard/index.ts'
-import { type Actor, AGENT, SERVER } from '../../src/rules/actor.ts'
+import { type Actor, AGENT, MANAGER, SERVER } from '../../src/rules/actor.ts'
 import { answerTaskAsk, closeTaskAsk } from '../../src/rules/asks/answers.ts'
 import { type Ask, isOpen } from '../../src/rules/asks/ask.ts'
 import { reopenAsk } from '../../src/rules/asks/lifecycle.ts'
@@ -51,6 +51,12 @@ export const POLICY: Policy = {
   proofWithinMs: 30 * SECOND,
   transcriptWithinMs: MINUTE,
   adoptedTurnSilentAfterMs: 30 * MINUTE,
+  managerCapForMs: HOUR,
+  consentWithinMs: MINUTE,
+  patrolEveryMs: HOUR,
+  managerActs: 6,
+  nudgesInARow: 3,
+  rewordings: 2,
   maxRunning: 8,
   refusalsInARow: 3,
   tokenBudget: null,
@@ -198,6 +204,7 @@ export function queuedTask(setup: WorldSetup = {}) {
 
     person: <Result>(rule: (change: TaskChange) => Result) => act(PERSON, rule),
     agent: <Result>(rule: (change: TaskChange) => Result) => act(AGENT, rule),
+    manager: <Result>(rule: (change: TaskChange) => Result) => act(MANAGER, rule),
     server: <Result>(rule: (change: TaskChange) => Result) => act(SERVER, rule),
     see: (...facts: AgentFact[]) => act(SERVER, (change) => facts.map((fact) => applyFact(change, fact))),
 

@@ -63,7 +63,7 @@ export async function answerPlan(live: Live, ref: string, reply: DialogReply): P
   if (!thread) return
   answeredPlans.add(ref)
   const words = reply.granted
-    ? inWords(text('tell_plan_approved'))
+    ? (reply.managersWords ?? inWords(text('tell_plan_approved')))
     : (reply.words ?? inWords(text('tell_plan_refused')))
   await startTurn(live, thread.id, 'plan', words, inMode(thread, reply.granted ? 'default' : 'plan'))
   live.owesEsc = !isDismissed

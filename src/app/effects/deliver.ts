@@ -28,7 +28,8 @@ const inTurn = serialByKey()
 
 function outgoing({ id, sender, body }: Message): OutgoingMessage {
   const fromPerson = sender.kind === 'person'
-  return { id, fromPerson, text: inWords(fromPerson ? body : text('tell_from_vigie', { body })) }
+  const signed = text(sender.kind === 'manager' ? 'tell_from_manager' : 'tell_from_vigie', { body })
+  return { id, fromPerson, text: inWords(fromPerson ? body : signed) }
 }
 
 /** What was amended before the start goes with the prompt, so that the agent never acts without it. */

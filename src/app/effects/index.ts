@@ -1,3 +1,5 @@
+import { follow } from '../manager/background/follow.ts'
+import { patrol } from '../manager/background/patrol.ts'
 import type { EffectKind } from '../../rules/change.ts'
 import { giveUpOnProof } from '../../rules/messages/delivery.ts'
 import { giveUpOnReplies } from '../../rules/tasks/settle.ts'
@@ -60,6 +62,8 @@ export const effects: Record<EffectKind, Run> = {
   read_branch: once(lookAtBranch),
   merge: once(merge),
   dispatch: sendDispatches,
+  follow: once(follow),
+  patrol: once(patrol),
   stop: once(stop),
   clean_up: once(cleanUp),
   chat_turn: once(takeChatTurn),

@@ -4,9 +4,14 @@ import type { Person } from '../../store/records.ts'
 import type { App } from '../app.ts'
 
 /** One run of the manager. What it may do follows from this, never from what the model says. */
-export type Turn = { id: string } /** It replies to these messages of the person's. */ & (
+export type Turn = {
+  id: string
+  /** Names what it was started for, and stays the same when a crash has it run again. */
+  occasion?: string
+} & (
   | { lane: 'chat'; person: Person; conversation: string; messageIds: string[] }
-  | { lane: 'task'; taskId: string }
+  /** `plan` marks the plan that it was given to judge. */
+  | { lane: 'task'; taskId: string; plan?: string | undefined }
   | { lane: 'goal'; goalId: string }
   | { lane: 'patrol' }
 )

@@ -1,5 +1,8 @@
 import { chatTools } from '../chat/tools.ts'
+import { personTools } from './background/person-tools.ts'
+import { taskTools } from './background/task-tools.ts'
+import { tidyTools } from './background/tidy-tools.ts'
 import { readTools } from './read-tools.ts'
 import type { ManagerTool } from './tool.ts'
 
-export const managerTools: ManagerTool[] = [...chatTools, ...readTools]
+export const managerTools: ManagerTool[] = [...chatTools, ...readTools, ...taskTools, ...tidyTools, ...personTools]

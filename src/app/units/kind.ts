@@ -13,6 +13,8 @@ export interface UnitKind<U extends Unit = Unit> {
   isActive(unit: U): boolean
   /** Its line in the inbox. A null owner makes it everybody's. */
   describe(unit: U): { name: Text; repo: string | null; owner: string | null }
+  /** The manager may put its own questions on it. */
+  takesQuestions?: true
   offer(ask: Ask, unit: U): Offer
   /** A question to put to the person before this verb is sent. */
   confirmation?(verb: Verb, ask: Ask, unit: U): Text | null

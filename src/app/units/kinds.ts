@@ -1,7 +1,8 @@
 import { conversationKind } from '../chat/kind.ts'
+import { patrolKind } from '../manager/background/patrol-unit.ts'
 import type { UnitKind } from './kind.ts'
 
-const KINDS: UnitKind[] = [conversationKind]
+const KINDS: UnitKind[] = [conversationKind, patrolKind]
 
 export function unitKindNamed(name: string): UnitKind {
   const kind = KINDS.find((known) => known.name === name)

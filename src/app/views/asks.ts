@@ -2,6 +2,7 @@ import { type Ask, byUrgency, isOpen } from '../../rules/asks/ask.ts'
 import { pendingDialogOf } from '../../rules/asks/dialogs.ts'
 import { canReopen } from '../../rules/asks/lifecycle.ts'
 import { CLOSE_ONLY, type Offer, offerOf, type Verb } from '../../rules/asks/offers.ts'
+import { textWithJoiners } from '../../rules/following/joining.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
@@ -70,7 +71,7 @@ export function viewAsk(app: App, item: AskWithTask): AskView {
     source,
     status,
     title: inWords(ask.title),
-    text: wordsOrNull(ask.text),
+    text: wordsOrNull(textWithJoiners(ask)),
     choices: [...ask.choices, ...verbs],
     default: ask.default,
     buttons: [...(reply ? choiceButtons : []), ...verbButtons],

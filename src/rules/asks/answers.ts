@@ -15,10 +15,10 @@ import { acceptTask, requestChanges, tellAgent } from '../tasks/person.ts'
 import { closeSession } from '../tasks/session.ts'
 import { isBlocking, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
-import type { Ask } from './ask.ts'
+import { type Ask, askedWords } from './ask.ts'
 import { forgetDialogIfSettled } from './dialog-endings.ts'
 import { answerDialog, pendingDialogOf } from './dialogs.ts'
-import { askAsSeen, endByClick, type Via } from './lifecycle.ts'
+import { askAsSeen, endAsk, endByClick, type Via } from './lifecycle.ts'
 import { isMistakenYes, type Offer, offerOf, type Verb } from './offers.ts'
 
 export interface Answer {
@@ -29,6 +29,8 @@ export interface Answer {
   asText?: boolean
   /** Where it was given, if not on its card, and the person's words that show it. */
   via?: Via | undefined
+  /** The question of another task, which this one had joined, and where the answer was given. */
+  joined?: Ask
 }
 
 /** Ends the ask with a person's answer, once it is known to be one that the ask takes. */
@@ -45,14 +47,18 @@ export function takeAnswer(
     if (verbs.length === 0) throw new Refusal('conflict', 'ask_close_only')
     throw new Refusal('invalid', 'ask_unknown_answer', { answers: verbs.join(', ') })
   }
-  endByClick(change, ask, verb ?? given.answer, given.via)
+  if (given.joined) {
+    const ending = { why: text('ended_joined'), evidence: askedWords(given.joined), closedBy: null }
+    endAsk(change, ask, { channel: 'card', answer: given.answer, ...ending })
+  } else endByClick(change, ask, verb ?? given.answer, given.via)
   return { ask, verb }
 }
 
 function answerAsMessage(ask: Ask, verb: Verb | null, answer: string): Text {
-  const params = { question: ask.title, command: ask.text ?? ask.title, answer: verbatim(answer) }
+  const params = { question: (ask.original ?? ask).title, command: ask.text ?? ask.title, answer: verbatim(answer) }
   if (verb === 'approve') return text('tell_plan_approved')
   if (verb === 'allow' || verb === 'deny') return text(`tell_permission_${verb}`, params)
+  if (ask.source !== 'agent') return text('tell_answer_to_vigie', params)
   return text(verb === 'retry' ? 'tell_blocker_retry' : 'tell_answer', params)
 }
 

@@ -46,6 +46,8 @@ export type ClosingRule =
   | 'typed_choice'
   | 'duplicate'
   | 'expired'
+  | 'persons_words'
+  | 'manager_withdrew'
 
 export interface AskEnding {
   at: number
@@ -56,6 +58,14 @@ export interface AskEnding {
   evidence: Text | null
   /** The rule that ended it and the one fact that it acted on; null after a click. */
   closedBy: { rule: ClosingRule; fact: string } | null
+}
+
+/** Another task's question, which takes the answer given to this one. */
+export interface Joiner {
+  taskId: string
+  askId: string
+  name: string
+  question: Text
 }
 
 export interface Ask {
@@ -85,6 +95,18 @@ export interface Ask {
   typedAt: number | null
   /** Facts whose closing a person undid. */
   spentFacts: string[]
+  /** As it was asked, where the manager has reworded it. */
+  original?: { title: Text; text: Text | null }
+  rewordedAt?: number[]
+  /** The same question on another task, which stands for this one in the inbox. */
+  joinedTo?: { taskId: string; askId: string }
+  joiners?: Joiner[]
+}
+
+/** The question in its asker's own words. */
+export function askedWords(ask: Ask): Text {
+  const { title, text } = ask.original ?? ask
+  return text ?? title
 }
 
 export function isOpen(ask: Ask): boolean {

@@ -1,6 +1,8 @@
-import { record } from '../change.ts'
+import { MANAGER } from '../actor.ts'
+import { actingAs, record } from '../change.ts'
 import type { DialogOutcome } from '../facts.ts'
 import { commandGranted } from '../guard/acts.ts'
+import { queueMessage } from '../messages/queue.ts'
 import { isBlocking, type PendingDialog, type TaskChange } from '../tasks/task.ts'
 import { text, verbatim } from '../text/text.ts'
 import { type Ask, isOpen } from './ask.ts'
@@ -43,7 +45,10 @@ export function dialogClosed(change: TaskChange, ref: string, outcome: DialogOut
   forgetDialog(change, pending)
   if (pending.dialog.kind === 'plan' && outcome.verdict === 'granted') {
     task.mode.approvedInTerminal = !isVigies
-    record(change, text(isVigies ? 'journal_plan_approved' : 'journal_plan_approved_in_terminal'))
+    // The agent's own dialog tells it that its user approved, whoever did.
+    if (isVigies && pending.withManager)
+      queueMessage(actingAs(change, MANAGER), { purpose: 'notice', body: text('tell_who_approved'), wakes: false })
+    else record(change, text(isVigies ? 'journal_plan_approved' : 'journal_plan_approved_in_terminal'))
   }
   if (pending.dialog.kind === 'permission' && outcome.verdict === 'granted')
     commandGranted(change, pending.dialog.command)

@@ -1,5 +1,7 @@
 import { record } from '../change.ts'
 import type { Dialog } from '../facts.ts'
+import { wakeManager } from '../following/following.ts'
+import { canManagerJudge } from '../following/plans.ts'
 import { isPersonAtTerminal } from '../tasks/control.ts'
 import { reopenTask, wasDone } from '../tasks/reopening.ts'
 import { type DialogReply, isAbandoned, type PendingDialog, type Task, type TaskChange } from '../tasks/task.ts'
@@ -33,7 +35,7 @@ export function dialogOpened(change: TaskChange, dialog: Dialog, at: number, ter
     return
   }
   const isLeftToTerminal = dialog.kind === 'plan' && isPersonAtTerminal(task, change.now, change.policy)
-  task.dialogs.push({
+  const pending: PendingDialog = {
     dialog,
     openedAt: at,
     askAt: isLeftToTerminal ? at + change.policy.planAskAfterMs : Math.min(at, change.now),
@@ -42,7 +44,11 @@ export function dialogOpened(change: TaskChange, dialog: Dialog, at: number, ter
     repliedAt: null,
     gone: false,
     terminalOnly: terminalOnly || task.readOnly,
-  })
+  }
+  task.dialogs.push(pending)
+  if (!canManagerJudge(change, pending)) return
+  Object.assign(pending, { withManager: true, askAt: at + change.policy.planAskAfterMs })
+  wakeManager(change, 'plan', dialog.ref)
 }
 
 function planHeadline(plan: string): string {
@@ -53,7 +59,7 @@ function planHeadline(plan: string): string {
 /** Runs after a batch of facts, so that a dialog which opened and closed within it troubles nobody. */
 export function raiseDialogAsks(change: TaskChange, pending: PendingDialog): void {
   const { dialog } = pending
-  pending.askAt = null
+  Object.assign(pending, { askAt: null, withManager: false })
   if (isAbandoned(change.unit)) return
   if (wasDone(change.unit) && dialog.kind !== 'permission') reopenTask(change, text('reopened_by_question'))
   const base = (index: number): Pick<Ask, 'kind' | 'ref' | 'cause' | 'source'> => ({
@@ -65,7 +71,9 @@ export function raiseDialogAsks(change: TaskChange, pending: PendingDialog): voi
   if (dialog.kind === 'plan') {
     const summary = planHeadline(dialog.plan)
     const title = summary ? text('ask_plan', { summary }) : text('ask_plan_untitled')
-    raiseAsk(change, { ...base(0), title, text: verbatim(dialog.plan) })
+    const { doubt } = pending
+    const plan = verbatim(dialog.plan)
+    raiseAsk(change, { ...base(0), title, text: doubt ? text('ask_plan_doubted', { doubt, plan }) : plan })
   } else if (dialog.kind === 'permission') {
     const title = text('ask_permission', { tool: dialog.tool, command: headline(dialog.command) })
     raiseAsk(change, { ...base(0), title, text: verbatim(dialog.command) })
@@ -73,7 +81,8 @@ export function raiseDialogAsks(change: TaskChange, pending: PendingDialog): voi
     for (const [index, question] of dialog.questions.entries()) {
       const choices = question.choices.map(({ label }) => label)
       const title = verbatim(headline(question.text, 200))
-      raiseAsk(change, { ...base(index), title, text: verbatim(question.text), choices })
+      const ask = raiseAsk(change, { ...base(index), title, text: verbatim(question.text), choices })
+      wakeManager(change, 'ask', ask.id)
     }
   }
 }
@@ -107,6 +116,8 @@ export function answerDialog(
 /** The dialog is still on screen well after its answer: only the terminal can settle it. */
 export function replyHadNoEffect(change: TaskChange, pending: PendingDialog): void {
   Object.assign(pending, { reply: null, repliedAt: null, terminalOnly: true, answers: pending.answers.map(() => null) })
+  // The manager's verdict had no ask to put back.
+  if (pending.withManager) pending.askAt = change.now
   for (const ask of asksOfDialog(change.unit, pending.dialog.ref)) {
     if (ask.held === 'provisional' && !isAbandoned(change.unit))
       putBack(change, ask, text('problem_answer_in_terminal'))

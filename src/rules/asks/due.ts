@@ -9,7 +9,7 @@ import { closeByFact } from './lifecycle.ts'
 export function remind(change: TaskChange, ask: Ask): void {
   const { id, title, dueAt } = ask
   ask.remindAt = null
-  if (dueAt === null || dueAt <= change.now) {
+  if (dueAt === null || dueAt <= change.now || ask.joinedTo) {
     record(change, text('journal_reminder_superseded', { title }))
     return
   }
@@ -25,10 +25,11 @@ export function expire(change: TaskChange, ask: Ask): void {
     ask.dueAt = null
     return
   }
+  const question = (ask.original ?? ask).title
   const fallback = ask.kind === 'question' ? ask.default : null
   const body =
     fallback === null
-      ? text('tell_expired', { question: ask.title })
-      : text('tell_expired_default', { question: ask.title, fallback: verbatim(fallback) })
+      ? text('tell_expired', { question })
+      : text('tell_expired_default', { question, fallback: verbatim(fallback) })
   tellFromVigie(change, { purpose: 'notice', body, askId: ask.id })
 }

@@ -30,6 +30,12 @@ function dueTimes({ now, policy }: Change, dueAt: number | null): Pick<Ask, 'due
   return { dueAt, remindAt: Math.max(dueAt - policy.remindBeforeMs, Math.round((now + dueAt) / 2)) }
 }
 
+/** Tasks joined one wording of a question, for as long as it stayed open. */
+function forgetJoins(ask: Ask): void {
+  delete ask.joinedTo
+  delete ask.joiners
+}
+
 /** Opens an ask, or updates the one that is open under the same kind and reference. */
 export function raiseAsk(change: Change, content: AskContent): Ask {
   const wording = {
@@ -40,7 +46,10 @@ export function raiseAsk(change: Change, content: AskContent): Ask {
   }
   const twin = openTwin(change, content)
   if (twin) {
-    if (JSON.stringify({ ...twin, ...wording }) !== JSON.stringify(twin)) {
+    const asAsked = { ...twin, ...twin.original }
+    if (JSON.stringify({ ...asAsked, ...wording }) !== JSON.stringify(asAsked)) {
+      delete twin.original
+      forgetJoins(twin)
       Object.assign(twin, wording, { version: twin.version + 1, askedAt: change.now, problem: null, typedAt: null })
       record(change, text('journal_ask_updated', { title: twin.title }))
     }
@@ -155,6 +164,7 @@ export function reopenAsk(change: Change, id: string, version: number): ClosingR
   if (!canReopen(ask, change.now, change.policy.reopenForMs)) throw new Refusal('conflict', 'ask_not_reopenable')
   const closedBy = ask.ending?.closedBy
   if (closedBy) ask.spentFacts.push(closedBy.fact)
+  forgetJoins(ask)
   putBack(change, ask)
   return closedBy?.rule ?? null
 }

@@ -1,4 +1,5 @@
 import { record } from '../change.ts'
+import { wakeManager } from '../following/following.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import { personSpoke } from '../tasks/reopening.ts'
 import { isBlocking, type Task, type TaskChange } from '../tasks/task.ts'
@@ -35,7 +36,8 @@ function closeWithChoice(change: TaskChange, ask: Ask, answer: string, at: numbe
 export function personTyped(change: TaskChange, at: number, words: string): void {
   const task = change.unit
   task.typedAt = Math.max(task.typedAt ?? 0, at)
-  record(change, text('journal_typed'), verbatim(words.slice(0, QUOTED_CHARACTERS)))
+  const kept = { typedAt: at, cut: +(words.length > QUOTED_CHARACTERS) }
+  record(change, text('journal_typed', kept), verbatim(words.slice(0, QUOTED_CHARACTERS)))
   personSpoke(change, at)
   const stepIn = text('withdrawn_person_stepped_in')
   withdrawPointless(change, stepIn, ({ purpose, createdAt }) => purpose === 'nudge' && createdAt <= at)
@@ -47,5 +49,10 @@ export function personTyped(change: TaskChange, at: number, words: string): void
   })
   const [match] = matches
   if (match && matches.length === 1) closeWithChoice(change, match.ask, match.answer, at, words)
-  else for (const ask of questions) ask.typedAt = at
+  else {
+    for (const ask of questions) {
+      ask.typedAt = at
+      wakeManager(change, 'typed', ask.id)
+    }
+  }
 }

@@ -1,7 +1,8 @@
 import type { Ask } from '../asks/ask.ts'
 import { fingerprint } from '../asks/fingerprint.ts'
-import { raiseAsk } from '../asks/lifecycle.ts'
+import { openTwin, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
+import { wakeManager } from '../following/following.ts'
 import type { Policy } from '../policy.ts'
 import { tellAgent } from '../tasks/person.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
@@ -34,6 +35,14 @@ interface Act {
 
 /** Parses a command line as shell. It must be pure. */
 export type FindActs = (line: string, context: { base: string; branch: string | null; own: Guard['own'] }) => Act[]
+
+/** A command line that merges or deploys with no leave. `held`: the guard denied it; else it has run. */
+export interface GuardedRun {
+  ref: string
+  line: string
+  acts: Act['act'][]
+  held: boolean
+}
 
 interface ShellCall {
   ref: string
@@ -68,8 +77,8 @@ function take(lines: string[], matches: (line: string) => boolean): boolean {
   return index >= 0
 }
 
-function raiseDeployAsk(change: TaskChange, ref: string, { line }: ShellCall, acts: Act[], held: boolean): void {
-  const act = acts.some((one) => one.act === 'deploy') ? 'deploy' : 'merge'
+function raiseDeployAsk(change: TaskChange, { ref, line, acts, held }: GuardedRun): void {
+  const act = acts.includes('deploy') ? 'deploy' : 'merge'
   const title = text(`ask_${act}_${held ? 'held' : 'made'}`, { command: headline(line) })
   raiseAsk(change, {
     kind: 'deploy',
@@ -78,8 +87,29 @@ function raiseDeployAsk(change: TaskChange, ref: string, { line }: ShellCall, ac
     title,
     text: verbatim(line),
   })
-  // A task is not done while this is open, even if the merge that it tells of has just completed it.
-  if (change.unit.ending?.kind === 'done') change.unit.ending = null
+}
+
+/** A manager first has a moment to look for the person's consent. */
+function askAbout(change: TaskChange, ref: string, { line }: ShellCall, acts: Act[], held: boolean): void {
+  const { unit: task, now, policy } = change
+  const run = { ref, line, held, acts: [...new Set(acts.map(({ act }) => act))] }
+  // A task is not done while this is unsettled, even if the merge that it tells of has just completed it.
+  if (task.ending?.kind === 'done') task.ending = null
+  if (policy.manager !== 'on' || openTwin(change, { kind: 'deploy', ref })) raiseDeployAsk(change, run)
+  else if (!task.following.withheld.some((other) => other.ref === ref)) {
+    task.following.withheld.push({ ...run, showAt: now + policy.consentWithinMs })
+    wakeManager(change, 'act', ref)
+  }
+}
+
+export function showWithheld(change: TaskChange, run: GuardedRun): void {
+  const { following } = change.unit
+  following.withheld = following.withheld.filter(({ ref }) => ref !== run.ref)
+  raiseDeployAsk(change, run)
+}
+
+export function allowOnce({ unit: { guard } }: TaskChange, line: string): void {
+  guard.allowed = [...guard.allowed, line].slice(-CALLS_REMEMBERED)
 }
 
 function remember({ unit: { guard } }: TaskChange, ref: string): void {
@@ -96,7 +126,7 @@ export function judgeCall(change: TaskChange, call: ShellCall): Text | null {
     return null
   }
   remember(change, call.ref)
-  raiseDeployAsk(change, `held:${fingerprint(call.line)}`, call, acts, true)
+  askAbout(change, `held:${fingerprint(call.line)}`, call, acts, true)
   return text('tell_act_held')
 }
 
@@ -113,7 +143,7 @@ export function commandRan(change: TaskChange, call: ShellCall, at: number): voi
   const wasAllowed = take(guard.running, isSame) || take(guard.allowed, isSame)
   if (guard.trusted || wasAllowed)
     record(change, text('journal_act_allowed', { command: headline(call.line) }), verbatim(call.line))
-  else raiseDeployAsk(change, `made:${call.ref}`, call, acts, false)
+  else askAbout(change, `made:${call.ref}`, call, acts, false)
 }
 
 /** `words` is null for a click on one of the buttons. */
@@ -124,7 +154,7 @@ export function answerDeployAsk(change: TaskChange, ask: Ask, isAllowed: boolean
     if (words !== null) tellAgent(change, text('tell_about_act', { command: ask.text ?? '', words }), ask.id)
     return
   }
-  if (isAllowed) change.unit.guard.allowed = [...change.unit.guard.allowed, line].slice(-CALLS_REMEMBERED)
+  if (isAllowed) allowOnce(change, line)
   tellAgent(
     change,
     text(isAllowed ? 'tell_act_allowed' : 'tell_act_denied', { command: line, words: words ?? '' }),

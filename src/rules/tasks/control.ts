@@ -1,5 +1,6 @@
 import { causeGone, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
+import { cappedUntil } from '../following/following.ts'
 import { tellFromVigie, withdrawPointless } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
 import { Refusal } from '../refusal.ts'
@@ -19,7 +20,10 @@ export function isPersonAtTerminal(task: Task, now: number, policy: Policy): boo
 export function whoFollows(task: Task, now: number, policy: Policy): Text {
   if (task.readOnly) return text('follows_read_only')
   if (task.control === 'human') return text('follows_human')
-  return text(isPersonAtTerminal(task, now, policy) ? 'follows_standing_back' : 'follows_absent_manager')
+  if (isPersonAtTerminal(task, now, policy)) return text('follows_standing_back')
+  if (policy.manager !== 'on') return text(policy.manager === 'off' ? 'follows_absent_manager' : 'follows_paused')
+  const freeAt = cappedUntil(task, now, policy)
+  return freeAt === null ? text('follows_manager') : text('follows_capped', { freeAt })
 }
 
 export function controlNote({ control }: Task): Text {
@@ -31,8 +35,18 @@ export function changeControl(change: TaskChange, control: Task['control']): voi
   if (change.actor.kind !== 'person') throw new Refusal('forbidden', 'control_is_a_persons')
   if (task.readOnly) throw new Refusal('conflict', 'adopted_read_only')
   if (task.control === control) return
+  passControl(change, control, text(control === 'human' ? 'journal_control_taken' : 'journal_control_given'))
+}
+
+/** A person who turns the manager off takes its tasks back, or nobody would hear of an agent left waiting. */
+export function handBackControl(change: TaskChange): void {
+  passControl(change, 'human', text('journal_control_handed_back'))
+}
+
+function passControl(change: TaskChange, control: Task['control'], entry: Text): void {
+  const task = change.unit
   task.control = control
-  record(change, text(control === 'human' ? 'journal_control_taken' : 'journal_control_given'))
+  record(change, entry)
   causeGone(change, 'control', text('ended_control_changed'))
   withdrawPointless(change, text('withdrawn_control_changed'), ({ body }) => body.code.startsWith('tell_control_'))
   tellFromVigie(change, { purpose: 'notice', body: controlNote(task), wakes: false })

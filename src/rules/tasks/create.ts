@@ -1,4 +1,5 @@
 import { beginChange, type Circumstances, record } from '../change.ts'
+import { notFollowedYet } from '../following/following.ts'
 import { defaultGuard } from '../guard/acts.ts'
 import { queueMessage } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
@@ -49,6 +50,7 @@ export function createTask(launch: Launch, circumstances: Circumstances): TaskCh
   requireTraits(launch, launch.traits)
   const { dependencies, parent = null, issue = null, mayMergeAndDeploy = false, ...fields } = launch
   const change = beginChange({ ...blankTask(fields, circumstances.now), ...fields }, circumstances)
+  if (circumstances.policy.manager !== 'off') change.unit.control = 'manager'
   change.unit.dependsOn = dependencies.map(({ id }) => id)
   change.unit.waitingFor = dependencies.map(({ id, title }) => ({ id, title }))
   record(change, text('journal_created', { agent: launch.agent }))
@@ -109,6 +111,7 @@ export function blankTask(identity: Identity, now: number): Task {
     apiFailure: null,
     resumedAtReset: false,
     control: 'human',
+    following: notFollowedYet(),
     controlAskedFor: null,
     attendedAt: now,
     askCount: 0,

@@ -1,5 +1,6 @@
 import { causeGone, closeByFact, forgetHeldQuestions, openAsks } from '../asks/lifecycle.ts'
 import { announce, record } from '../change.ts'
+import { wakeManager } from '../following/following.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import { isUnmerged } from '../prs/pr.ts'
 import { Refusal } from '../refusal.ts'
@@ -23,6 +24,7 @@ export function withdrawAfterEnding(change: TaskChange): void {
 
 export function endTask(change: TaskChange, ending: Ending): void {
   const task = change.unit
+  if (!task.revisit && !task.parent) wakeManager(change, 'end')
   Object.assign(task, { ending, revisit: null, certifying: false, cleanedUp: false, waitingFor: [], apiFailure: null })
   task.budgetAskedFor = null
   const why = whyEnded(ending)
@@ -58,7 +60,7 @@ export function acceptResult(change: TaskChange, why: Text): void {
 /** An accepted task is done once no PR and no deployment is left to settle. */
 export function endIfDone(change: TaskChange): void {
   const task = change.unit
-  if (!task.accepted || task.ending || task.revisit || task.publishing) return
+  if (!task.accepted || task.ending || task.revisit || task.publishing || task.following.withheld.length > 0) return
   if (task.prs.some(isUnmerged) || openAsks(change).some(({ kind }) => kind === 'deploy')) return
   endTask(change, { kind: 'done', at: change.now, why: task.accepted.why })
 }

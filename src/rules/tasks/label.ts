@@ -14,6 +14,7 @@ export function worksUntil(task: Task, policy: Policy): number | null {
 }
 
 function whatItDoes(task: Task): Text {
+  if (task.dialogs.some(({ withManager, askAt }) => withManager && askAt !== null)) return text('why_plan_with_manager')
   if (task.dialogs.some((pending) => isBlocking(pending) && !pending.reply)) return text('why_dialog_open')
   const step = task.steps.find(({ status }) => status === 'active')
   if (step) return verbatim(step.text)

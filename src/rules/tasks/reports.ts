@@ -5,6 +5,7 @@ import { closeByFact, forgetHeldQuestions, openAsks, raiseAsk } from '../asks/li
 import { beginCertification, raiseReviewAsk } from '../certificates/certification.ts'
 import { record } from '../change.ts'
 import type { Step } from '../facts.ts'
+import { wakeManager } from '../following/following.ts'
 import { tellFromVigie, withdrawPointless } from '../messages/queue.ts'
 import { claimPr, dropMissingClaims } from '../prs/linking.ts'
 import { Refusal } from '../refusal.ts'
@@ -75,7 +76,7 @@ export function reportAsk(change: TaskChange, asked: AgentAsk): Ask {
     throw new Refusal('invalid', 'ask_default_not_a_choice')
   }
   if (wasDone(change.unit)) reopenTask(change, text('reopened_by_question'))
-  return raiseAsk(change, {
+  const ask = raiseAsk(change, {
     kind: asked.blocker ? 'blocked' : 'question',
     ref: asked.key === null ? `said:${fingerprint(question)}` : `key:${asked.key}`,
     cause: { type: 'agent' },
@@ -86,6 +87,8 @@ export function reportAsk(change: TaskChange, asked: AgentAsk): Ask {
     default: asked.default,
     dueAt: asked.dueAt,
   })
+  if (ask.askedAt === change.now) wakeManager(change, 'ask', ask.id)
+  return ask
 }
 
 /** `name` is the ask's id or key. It may be left out when only one is open. */

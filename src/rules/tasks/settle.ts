@@ -5,6 +5,11 @@ import { raiseDialogAsks, replyHadNoEffect } from '../asks/dialogs.ts'
 import { expire, remind } from '../asks/due.ts'
 import { beginCertification, recertifyAt } from '../certificates/certification.ts'
 import { actingAs } from '../change.ts'
+import { followEvents } from '../following/events.ts'
+import { cappedUntil } from '../following/following.ts'
+import { nudgesAskDueAt, raiseNudgesAsk } from '../following/nudges.ts'
+import { followPlan } from '../following/plans.ts'
+import { showWithheld } from '../guard/acts.ts'
 import { explainWaiting, nextProofDueAt, nextToSend, notesToLeave } from '../messages/delivery.ts'
 import { feedbackDueAt, passOnFeedback } from '../prs/feedback.ts'
 import { followPublishing } from '../prs/linking.ts'
@@ -41,6 +46,10 @@ function deadlines(change: TaskChange): Deadline[] {
     ]),
     [recertifyAt(task, policy), () => beginCertification(change)],
     [backToDoneAt(task, policy), () => backToDone(change)],
+    ...task.following.withheld.map(
+      (run): Deadline => [policy.manager === 'on' ? run.showAt : 0, () => showWithheld(change, run)],
+    ),
+    [nudgesAskDueAt(task, policy), () => raiseNudgesAsk(change)],
     [controlAskDueAt(change), () => raiseControlAsk(change)],
     [cleanUpDueAt(task, policy), () => cleanUp(change)],
   ]
@@ -51,6 +60,7 @@ function nextDue(change: TaskChange): Deadline | undefined {
   followPublishing(change)
   endIfDone(change)
   followBudget(change)
+  followPlan(change)
   noteEndedAsks(change)
   return deadlines(change).find(([at]) => at !== null && at <= change.now)
 }
@@ -85,6 +95,7 @@ export function settleTask(decision: TaskChange): number | null {
   for (let due = nextDue(change); due; due = nextDue(change)) due[1]()
   withdrawAfterEnding(change)
   followAmendments(change)
+  followEvents(change)
   explainWaiting(change)
   relabel(change)
 
@@ -99,6 +110,7 @@ export function settleTask(decision: TaskChange): number | null {
     ...looks,
     worksUntil(task, policy),
     standingBackUntil(task, policy),
+    cappedUntil(task, now, policy),
   ]
   const ahead = times.filter((at): at is number => at !== null && at > now)
   return ahead.length > 0 ? Math.min(...ahead) : null

@@ -3,6 +3,7 @@ import type { Checkpoint } from '../amendments/checkpoints.ts'
 import type { Certificate } from '../certificates/certifier.ts'
 import type { Change, Unit } from '../change.ts'
 import type { Autonomy, Dialog, SideFile, Step } from '../facts.ts'
+import type { Following } from '../following/following.ts'
 import type { Guard } from '../guard/acts.ts'
 import type { Message } from '../messages/message.ts'
 import { isUnmerged, type Pr } from '../prs/pr.ts'
@@ -59,7 +60,9 @@ export interface Session {
   closing: { why: Text; lost: boolean; midTurn: boolean } | null
 }
 
-export type DialogReply = { granted: true; answers: string[] } | { granted: false; words: string | null }
+export type DialogReply =
+  /** `managersWords` say who approves a plan, where it is not a person. */
+  { granted: true; answers: string[]; managersWords?: string } | { granted: false; words: string | null }
 
 export interface PendingDialog {
   dialog: Dialog
@@ -74,6 +77,10 @@ export interface PendingDialog {
   gone: boolean
   /** An answer from outside had no effect. */
   terminalOnly: boolean
+  /** A plan that is the manager's to judge until `askAt`. */
+  withManager?: boolean
+  /** Why the manager left the plan to a person. */
+  doubt?: string
 }
 
 export interface DeliveredFile {
@@ -151,6 +158,7 @@ export interface Task extends Unit {
   resumedAtReset: boolean
 
   control: 'human' | 'manager'
+  following: Following
   /** The idle spell that has already had its `control` ask. */
   controlAskedFor: number | null
   /** When an ask last ended or a person last spoke. The agent cannot have been left waiting since before that. */

@@ -2,6 +2,7 @@ import { asks } from './asks.ts'
 import { chat } from './chat.ts'
 import { checks } from './checks.ts'
 import { completion } from './completion.ts'
+import { following } from './following.ts'
 import { github } from './github.ts'
 import { host } from './host.ts'
 import { journal } from './journal.ts'
@@ -21,6 +22,7 @@ export const english = {
   ...chat,
   ...checks,
   ...completion,
+  ...following,
   ...github,
   ...host,
   ...journal,

@@ -1,0 +1,11 @@
+import * as z from 'zod'
+
+export const BACKGROUND = ['task', 'patrol', 'goal'] as const
+export const EVERY_LANE = [...BACKGROUND, 'chat'] as const
+
+export function words(maxCharacters: number): z.ZodString {
+  return z.string().trim().min(1).max(maxCharacters)
+}
+
+export const id = words(200)
+export const quote = words(4000).describe('Words copied exactly from one <person> message.')

@@ -1,0 +1,29 @@
+import { SERVER } from '../../../rules/actor.ts'
+import { type Ask, isOpen } from '../../../rules/asks/ask.ts'
+import { dropJoiner, leaveQuestion } from '../../../rules/following/joining.ts'
+import type { TaskChange } from '../../../rules/tasks/task.ts'
+import { applyToTask, type Transaction, taskIn } from '../../transaction.ts'
+import type { Watcher } from '../../watchers.ts'
+
+async function tell(transaction: Transaction, taskId: string, rule: (change: TaskChange) => void): Promise<void> {
+  await applyToTask(transaction, await taskIn(transaction, taskId), SERVER, rule)
+}
+
+/** An answer to a dialog goes further only once the transcript has shown whose took effect. */
+function isSettled(ask: Ask): boolean {
+  return !isOpen(ask) && ask.held !== 'provisional'
+}
+
+/** Carries one answer to every task that joined its question, and undoes a join when either side changes. */
+export const joinWatcher: Watcher = {
+  async task(transaction, { before, change }) {
+    for (const ask of change.unit.asks) {
+      const { joiners: earlier = [], joinedTo } = before?.asks.find(({ id }) => id === ask.id) ?? {}
+      const leaving = ask.joiners ? (isSettled(ask) ? ask.joiners : []) : earlier
+      for (const { taskId, askId } of leaving)
+        await tell(transaction, taskId, (joiner) => leaveQuestion(joiner, askId, ask))
+      if (joinedTo && !ask.joinedTo)
+        await tell(transaction, joinedTo.taskId, (host) => dropJoiner(host, joinedTo.askId, ask.id))
+    }
+  },
+}

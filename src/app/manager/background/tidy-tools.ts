@@ -1,0 +1,108 @@
+import * as z from 'zod'
+import { type Ask, isOpen } from '../../../rules/asks/ask.ts'
+import { closeOnWords } from '../../../rules/following/evidence.ts'
+import { joinQuestion, takeJoiner } from '../../../rules/following/joining.ts'
+import { rewordAsk, withdrawQuestion } from '../../../rules/following/questions.ts'
+import { Refusal } from '../../../rules/refusal.ts'
+import type { Task } from '../../../rules/tasks/task.ts'
+import { requireAsk } from '../../answering.ts'
+import { changeUnit, decide } from '../../decide.ts'
+import { catchUp } from '../../sensors/transcripts.ts'
+import { applyToTask, taskIn } from '../../transaction.ts'
+import { unitKindNamed } from '../../units/kinds.ts'
+import { actOnTask, passGate, requireWithinTurn } from '../gate.ts'
+import { type ManagerCall, managerTool } from '../tool.ts'
+import { EVERY_LANE, id, quote, words } from './inputs.ts'
+import { lookAgain } from './look-again.ts'
+import { personsWordsOn } from './persons-words.ts'
+
+/** The ask as it stands once its task's transcript has been read. */
+async function askOfTask({ app }: ManagerCall, askId: string): Promise<{ ask: Ask; task: Task }> {
+  const { task } = await requireAsk(app.store.db, askId)
+  if (!task) throw new Refusal('conflict', 'ask_not_on_task', { id: askId })
+  await catchUp(app, task.id)
+  return { ask: (await requireAsk(app.store.db, askId)).ask, task }
+}
+
+export const tidyTools = [
+  managerTool({
+    name: 'close_ask',
+    summary:
+      'Close a task’s question or blocker that the person has settled in their own words since it was asked. It sends the agent nothing. For a merge ask, Vigie checks whether it is merged instead.',
+    lanes: EVERY_LANE,
+    input: z.object({ ask: id, quote: quote.optional() }),
+    async handle(call, input) {
+      const { app, turn } = call
+      const { ask, task } = await askOfTask(call, input.ask)
+      requireWithinTurn(call, task.id)
+      if (ask.kind === 'merge' && isOpen(ask)) {
+        await lookAgain(app, task.id)
+        if (!isOpen((await requireAsk(app.store.db, ask.id)).ask)) return 'Vigie checked its PR, and the ask has ended.'
+      }
+      const written = await personsWordsOn(app, task, turn.lane === 'chat' ? turn.person.id : task.owner)
+      const { where } = await actOnTask(
+        call,
+        task.id,
+        (change) => closeOnWords(change, ask.id, input.quote ?? '', written),
+        { isReading: true },
+      )
+      const unheard = where === 'chat' ? ' The agent has not heard those words.' : ''
+      return `Closed, with their whole message as the evidence. They can reopen it.${unheard}`
+    },
+  }),
+
+  managerTool({
+    name: 'reword_ask',
+    summary:
+      'Put a task’s unclear question in one sharper sentence of the same meaning. Its choices stay, and the first wording is shown beneath yours.',
+    lanes: EVERY_LANE,
+    input: z.object({ ask: id, question: words(200).regex(/^[^\n]*$/) }),
+    async handle(call, input) {
+      const { task } = await askOfTask(call, input.ask)
+      await actOnTask(call, task.id, (change) => rewordAsk(change, input.ask, input.question), {
+        once: `reword ${input.ask}`,
+      })
+      return 'Reworded.'
+    },
+  }),
+
+  managerTool({
+    name: 'join_question',
+    summary:
+      'Join a task’s question to the same question open on another task. The person sees one, and their answer reaches both.',
+    lanes: EVERY_LANE,
+    input: z.object({ ask: id, to: id.describe('The ask that stays in the inbox.') }),
+    async handle(call, input) {
+      const { task } = await askOfTask(call, input.ask)
+      const host = await askOfTask(call, input.to)
+      await decide(call.app, async (transaction) => {
+        const joiner = await passGate(transaction, call, task.id, (change) => joinQuestion(change, input.ask, host))
+        const hostTask = await taskIn(transaction, host.task.id)
+        await applyToTask(transaction, hostTask, call.actor, (change) => takeJoiner(change, input.to, joiner))
+      })
+      return `Joined. The answer to ${input.to} will reach both tasks.`
+    },
+  }),
+
+  managerTool({
+    name: 'withdraw_ask',
+    summary: 'Withdraw a question of your own that has lost its point. Leave any that still needs a person.',
+    lanes: EVERY_LANE,
+    input: z.object({ ask: id, reason: words(1000) }),
+    async handle(call, { ask: askId, reason }) {
+      const { ask, task, other } = await requireAsk(call.app.store.db, askId)
+      if (!isOpen(ask)) return 'It had already ended. Nothing was changed.'
+      if (task) await actOnTask(call, task.id, (change) => withdrawQuestion(change, askId, reason))
+      else if (!other) throw new Refusal('forbidden', 'withdraw_not_own')
+      else
+        await changeUnit(
+          call.app,
+          unitKindNamed(other.kind),
+          other.unit.id,
+          (change) => withdrawQuestion(change, askId, reason),
+          call.actor,
+        )
+      return 'Withdrawn, with your reason.'
+    },
+  }),
+]

@@ -1,0 +1,84 @@
+import { forgetDialogIfSettled } from '../asks/dialog-endings.ts'
+import { pendingDialogOf } from '../asks/dialogs.ts'
+import { endAsk } from '../asks/lifecycle.ts'
+import { record } from '../change.ts'
+import { findQuote, isHedged, isPlainOrder, orders } from '../consent/index.ts'
+import { allowOnce, type GuardedRun } from '../guard/acts.ts'
+import { tellFromVigie } from '../messages/queue.ts'
+import { Refusal } from '../refusal.ts'
+import { isBlocking, type Task, type TaskChange } from '../tasks/task.ts'
+import { headline, text, verbatim } from '../text/text.ts'
+import { isQuestionInWords, requireOpenAsk } from './questions.ts'
+
+/** A whole message that the server itself saw a person write. */
+export interface PersonsWords {
+  /** `card` is a message sent to the agent through Vigie. */
+  where: 'terminal' | 'chat' | 'card'
+  at: number
+  text: string
+  /** Only its beginning was kept, and the rest may say otherwise. */
+  cut?: boolean
+}
+
+/** The newest message since that time which holds the quote. */
+function requireQuoted(quote: string, written: PersonsWords[], since: number): PersonsWords {
+  const newest = findQuote(written, quote)
+  if (!newest) throw new Refusal('forbidden', 'evidence_not_found')
+  if (newest.at <= since) throw new Refusal('forbidden', 'evidence_too_old', { writtenAt: newest.at, sinceAt: since })
+  if (newest.cut) throw new Refusal('forbidden', 'evidence_too_long')
+  return newest
+}
+
+/** It sends the agent nothing, so it is allowed wherever the manager may not act. */
+export function closeOnWords(change: TaskChange, id: string, quote: string, written: PersonsWords[]): PersonsWords {
+  const ask = requireOpenAsk(change, id)
+  const pending = pendingDialogOf(change.unit, ask)
+  if (ask.kind === 'merge' || ask.kind === 'deploy')
+    throw new Refusal('forbidden', 'close_needs_fact', { kind: ask.kind })
+  if (!isQuestionInWords(ask) && ask.kind !== 'control')
+    throw new Refusal('forbidden', 'close_needs_click', { kind: ask.kind })
+  if (pending && isBlocking(pending)) throw new Refusal('forbidden', 'close_dialog_waits')
+  const words = requireQuoted(quote, written, ask.askedAt)
+  endAsk(change, ask, {
+    channel: words.where,
+    answer: null,
+    why: text(`ended_read_in_${words.where}`),
+    evidence: verbatim(words.text),
+    closedBy: { rule: 'persons_words', fact: `persons_words:${words.at}` },
+  })
+  if (pending) forgetDialogIfSettled(change, pending)
+  return words
+}
+
+/** A merge or deployment whose ask has not shown yet turns out to have been allowed. Nothing later is. */
+export function allowOnWords(change: TaskChange, ref: string, quote: string, written: PersonsWords[]): void {
+  const { following, createdAt } = change.unit
+  const run = following.withheld.find((one) => one.ref === ref)
+  if (!run) throw new Refusal('conflict', 'act_not_withheld')
+  const words = requireQuoted(quote, written, createdAt)
+  if (!run.acts.every((act) => isPlainOrder(words.text, act))) throw new Refusal('forbidden', 'act_consent_unclear')
+  if (written.some((later) => later.at > words.at && mayTakeBack(later, run.acts)))
+    throw new Refusal('forbidden', 'act_consent_overtaken')
+  const spent = run.acts.map((act) => `${words.at} ${act}`)
+  if (spent.some((key) => following.spentConsents.includes(key))) throw new Refusal('forbidden', 'act_consent_spent')
+  following.spentConsents.push(...spent)
+  following.withheld = following.withheld.filter((other) => other !== run)
+  record(change, text('journal_manager_found_consent', { command: headline(run.line) }), verbatim(words.text))
+  if (!run.held) return
+  allowOnce(change, run.line)
+  tellFromVigie(change, {
+    purpose: 'answer',
+    body: text('tell_act_covered', { command: run.line, writtenAt: words.at }),
+  })
+}
+
+/** The chat is about every task, so there a misgiving counts only if it names the act. */
+function mayTakeBack(later: PersonsWords, acts: GuardedRun['acts']): boolean {
+  return isHedged(later.text) && (later.where !== 'chat' || acts.some((act) => orders(later.text, act)))
+}
+
+/** Whether any message could allow this act, were the manager to quote it. */
+export function mayHoldConsent(task: Task, ref: string, written: PersonsWords[]): boolean {
+  const acts = task.following.withheld.find((run) => run.ref === ref)?.acts ?? []
+  return written.some(({ at, text: words }) => at > task.createdAt && acts.every((act) => isPlainOrder(words, act)))
+}
