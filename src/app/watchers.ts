@@ -1,3 +1,4 @@
+import type { Policy } from '../rules/policy.ts'
 import { joinWatcher } from './manager/background/joins.ts'
 import { presenceWatcher } from './manager/background/presence.ts'
 import { pushWhenNeeded } from './notices/routing.ts'
@@ -7,6 +8,8 @@ import type { ChangedTask, ChangedUnit, Transaction } from './transaction.ts'
 export interface Watcher {
   task?(transaction: Transaction, changed: ChangedTask): Promise<void>
   unit?(transaction: Transaction, changed: ChangedUnit): Promise<void>
+  /** The manager was turned on or off, paused or resumed. The policy already says so. */
+  manager?(transaction: Transaction, changed: Record<'before' | 'after', Policy['manager']>): Promise<void>
 }
 
 export const watchers: Watcher[] = [pushWhenNeeded, joinWatcher, presenceWatcher]

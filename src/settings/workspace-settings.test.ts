@@ -45,6 +45,9 @@ test('without a file, every setting has its default', async () => {
     deliveredFileBytes: 104_857_600,
     refusalsInARow: 3,
     feedbackRounds: 3,
+    managerActs: 6,
+    nudgesInARow: 3,
+    rewordings: 2,
   })
 })
 

@@ -21,7 +21,7 @@ export type Lane = Turn['lane']
 export interface ManagerCall<L extends Lane = Lane> {
   app: App
   actor: Actor
-  turn: Extract<Turn, { lane: L }>
+  turn: Turn & { lane: L }
 }
 
 export interface ManagerTool<Input extends z.ZodObject = z.ZodObject, L extends Lane = Lane> {

@@ -9,7 +9,13 @@ import { applyToPatrol } from './patrol-unit.ts'
 /** Nothing goes on waiting for a manager that has left, and one that is back is told what it missed. */
 export const presenceWatcher: Watcher = {
   async manager(transaction, { after }) {
-    const unended = await taskIdsLabelled(transaction.writing.db, ['needs_you', 'queued', 'session_closed', 'working', 'idle'])
+    const unended = await taskIdsLabelled(transaction.writing.db, [
+      'needs_you',
+      'queued',
+      'session_closed',
+      'working',
+      'idle',
+    ])
     for (const id of unended) {
       const task = await taskIn(transaction, id)
       if (after === 'off' && task.control === 'manager') await applyToTask(transaction, task, SERVER, handBackControl)
