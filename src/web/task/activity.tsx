@@ -13,12 +13,17 @@ import { type Moment, timeline } from './timeline.ts'
 /** Entries that say little without their evidence. */
 const WITH_EVIDENCE = /^journal_(typed|refused|voided|reopened|pr_closed|worktree_kept|report_dropped)$/
 
+/** Whatever the manager does is shown with its grounds. */
+function showsEvidence({ code, by }: JournalEntryView): boolean {
+  return by === 'manager' || WITH_EVIDENCE.test(code)
+}
+
 function Told({ moment, taskId }: { moment: Moment; taskId: string }): ReactNode {
   if (moment.type === 'message') return <Message taskId={taskId} message={moment.message} />
   const [text, detail] =
     moment.type === 'files'
       ? [t.task.delivered(moment.names.length), moment.names.join(', ')]
-      : [moment.entry.text, WITH_EVIDENCE.test(moment.entry.code) && moment.entry.evidence]
+      : [moment.entry.text, showsEvidence(moment.entry) && moment.entry.evidence]
   return (
     <div>
       <p className="words">{text}</p>

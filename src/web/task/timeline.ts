@@ -12,7 +12,8 @@ const TELLING = new Set(
   plan_approved_in_terminal milestone finished certified refused voided done abandoned reopened control_taken
   control_given pr_opened pr_merged pr_closed worktree_kept ask_opened ask_answered ask_closed ask_reopened
   report_dropped amendment_applied amendment_superseded subtask_added subtask_recorded subtask_open subtask_finished
-  subtask_abandoned pr_linked hosted_pr_opened pr_enqueued feedback_sent feedback_sent_one trusted act_allowed`
+  subtask_abandoned pr_linked hosted_pr_opened pr_enqueued feedback_sent feedback_sent_one trusted act_allowed
+  control_handed_back join_undone`
     .split(/\s+/)
     .map((name) => `journal_${name}`),
 )
@@ -22,7 +23,7 @@ export function timeline(
   { messages, files }: Pick<TaskDetailView, 'messages' | 'files'>,
   journal: JournalEntryView[],
 ): Moment[] {
-  const entries = journal.filter(({ code }) => TELLING.has(code)).toReversed()
+  const entries = journal.filter(({ code }) => TELLING.has(code) || code.startsWith('journal_manager_')).toReversed()
   const moments: Moment[] = [
     ...entries.map((entry): Moment => ({ type: 'entry', key: `entry:${entry.number}`, at: entry.at, entry })),
     ...messages.map((message): Moment => ({ type: 'message', key: message.id, at: message.createdAt, message })),
