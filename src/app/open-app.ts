@@ -22,6 +22,7 @@ import type { Clock } from './clock.ts'
 import { keepDeadlines } from './deadlines.ts'
 import { effects } from './effects/index.ts'
 import { inheritedEnv } from './inherited-env.ts'
+import { catchUpOnManager } from './manager/switch.ts'
 import { binFolder, spoolFolder } from './paths.ts'
 import { firstOwner } from './people.ts'
 import { followTasks } from './sensors/follow.ts'
@@ -118,6 +119,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     owner: await firstOwner(store, env),
     async start(replayReports) {
       const pending = await pendingEffects(store.db, app.host)
+      await catchUpOnManager(app)
       // Launches first, so that no sensor takes a session that is still to start for one that has gone.
       for (const effect of pending) if (effect.kind === 'launch') app.jobs.offer(effect)
       const followAdopted = await followTasks(app, replayReports)

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { agentNamed, agentNames, installedAgent, isInstalled } from '../app/agents.ts'
+import type { ManagerView } from '../app/api.ts'
 import { inheritedEnv } from '../app/inherited-env.ts'
 import { findProgram, programMissing, programVersion } from '../host/programs.ts'
 import { Refusal } from '../rules/refusal.ts'
@@ -75,6 +76,15 @@ async function checkAgents(settings: Settings): Promise<Finding[]> {
   return [...findings, { name: 'agents', status: 'problem', detail }]
 }
 
+function checkManager({ state, agent, agents }: ManagerView): Finding {
+  const name = 'manager'
+  if (state === 'off') return { name, status: 'ok', detail: 'off; `vigie manager on` turns it on' }
+  if (!agents.some((found) => found.name === agent && found.installed))
+    return { name, status: 'problem', detail: `${agent} is not installed; install it, or run \`vigie manager off\`.` }
+  if (state === 'paused') return { name, status: 'warning', detail: 'paused; `vigie manager resume` resumes it' }
+  return { name, status: 'ok', detail: `runs on ${agent}` }
+}
+
 async function checkServer(home: string, { host, port }: Settings): Promise<Finding[]> {
   const session = sessionAddress()
   if (session) return [{ name: 'server', status: 'ok', detail: `this session reports to ${session.url}` }]
@@ -85,7 +95,8 @@ async function checkServer(home: string, { host, port }: Settings): Promise<Find
     const status = base === null ? 'problem' : warnings.length > 0 ? 'warning' : 'ok'
     return { name: `repo ${name}`, status, detail: warnings.join(' ') || `tasks start from ${base}` }
   })
-  return [{ name: 'server', status: 'ok', detail: address.url }, ...repos]
+  const manager = checkManager(await clientFor(address)('GET /api/manager', {}))
+  return [{ name: 'server', status: 'ok', detail: address.url }, manager, ...repos]
 }
 
 /** Each step rests on the one before, so that one cause gives one finding. */

@@ -5,6 +5,7 @@ import { ApiError } from '../client/client.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { addAskCommands } from './commands/asks.ts'
 import { addCompletionCommands } from './commands/completion.ts'
+import { addManagerCommands } from './commands/manager.ts'
 import { addNoticeCommands } from './commands/notices.ts'
 import { addPeopleCommands } from './commands/people.ts'
 import { addReportCommands } from './commands/report.ts'
@@ -52,6 +53,7 @@ addWorkspaceCommands(program.commandsGroup('Repositories and outside sessions:')
 addTaskCommands(program.commandsGroup('Tasks:'))
 addAskCommands(program.commandsGroup('What needs you:'))
 addNoticeCommands(program)
+addManagerCommands(program.commandsGroup('The manager:'))
 addSessionCommands(program.commandsGroup('A task’s session:'))
 addPeopleCommands(program.commandsGroup('People:'))
 addReportCommands(program.commandsGroup('For agents:'))

@@ -78,7 +78,8 @@ export const runClaudeCode: Runner = async (turn) => {
   const ended = await run(program, [...words, ...flags(turn)], {
     cwd: turn.folder,
     env: { ...turn.program.env, ...ENV, [TOKEN_VARIABLE]: turn.mcp.token },
-    input: turn.prompt,
+    // A leading slash would make it a command, even with commands turned off.
+    input: turn.prompt.replace(/^\s*\//, '\\/'),
     timeoutMs: null,
     tethered: true,
     signal: AbortSignal.any([turn.signal, toolless.signal]),

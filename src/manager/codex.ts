@@ -28,6 +28,7 @@ const frameSchema = z.object({
   result: z
     .object({
       config: z.object({ mcp_servers: z.record(z.string(), z.unknown()).nullish() }).optional(),
+      data: z.array(z.object({ skills: z.array(z.object({ path: z.string() })) })).optional(),
       thread: z.object({ id: z.string() }).optional(),
     })
     .optional(),
@@ -42,13 +43,21 @@ const frameSchema = z.object({
 })
 type Frame = z.output<typeof frameSchema>
 
-function threadSettings({ folder, model, systemPrompt, mcp }: Run, ownServers: string[]): object {
+/** What the person has set up, which can only be turned off by name. */
+interface Own {
+  servers: string[]
+  skills: string[]
+}
+
+function threadSettings({ folder, model, systemPrompt, mcp }: Run, own: Own): object {
   const vigie = {
     url: mcp.url,
     bearer_token_env_var: TOKEN_VARIABLE,
     default_tools_approval_mode: 'approve',
     enabled: true,
     required: true,
+    // Otherwise the model would spend a request on finding them.
+    omit_tools_from: ['deferred'],
   }
   return {
     cwd: folder,
@@ -60,17 +69,25 @@ function threadSettings({ folder, model, systemPrompt, mcp }: Run, ownServers: s
     approvalPolicy: 'never',
     baseInstructions: systemPrompt,
     developerInstructions: '',
-    config: { mcp_servers: { ...Object.fromEntries(ownServers.map((name) => [name, { enabled: false }])), vigie } },
+    config: {
+      mcp_servers: { ...Object.fromEntries(own.servers.map((name) => [name, { enabled: false }])), vigie },
+      // Otherwise a `$name` in an agent's words would bring that skill in.
+      'skills.config': own.skills.map((path) => ({ path, enabled: false })),
+    },
   }
 }
 
 /** Each request needs the reply to the one before. */
-function requestsAfter({ id, result }: Frame, turn: Run): object[] {
+function requestsAfter({ id, result }: Frame, turn: Run, own: Own): object[] {
   if (id === 'greeting')
     return [{ method: 'initialized' }, { id: 'config', method: 'config/read', params: { cwd: turn.folder } }]
   if (id === 'config') {
-    const params = threadSettings(turn, Object.keys(result?.config?.mcp_servers ?? {}))
-    return [{ id: 'thread', method: 'thread/start', params }]
+    own.servers = Object.keys(result?.config?.mcp_servers ?? {})
+    return [{ id: 'skills', method: 'skills/list', params: { cwds: [turn.folder] } }]
+  }
+  if (id === 'skills') {
+    own.skills = result?.data?.flatMap(({ skills }) => skills.map(({ path }) => path)) ?? []
+    return [{ id: 'thread', method: 'thread/start', params: threadSettings(turn, own) }]
   }
   if (id !== 'thread') return []
   const input = [{ type: 'text', text: turn.prompt, text_elements: [] }]
@@ -103,6 +120,7 @@ function notificationReader(): (frame: Frame) => RunEvent[] {
 export const runCodex: Runner = async (turn) => {
   const [program = '', ...words] = turn.program.command
   const eventsOf = notificationReader()
+  const own: Own = { servers: [], skills: [] }
   const over = new AbortController()
   const asLine = (frame: object): string => `${JSON.stringify(frame)}\n`
   const greeting = { ...GREETING, capabilities: { experimentalApi: true } }
@@ -126,7 +144,7 @@ export const runCodex: Runner = async (turn) => {
       if (!frame || over.signal.aborted) return
       const { id, method, error, params } = frame
       if (error) end(error.message)
-      else if (!method) write(requestsAfter(frame, turn).map(asLine).join(''))
+      else if (!method) write(requestsAfter(frame, turn, own).map(asLine).join(''))
       else if (id !== undefined) write(asLine({ id, error: { code: -32601, message: 'Nobody can answer here.' } }))
       else if (method !== 'turn/completed') for (const event of eventsOf(frame)) turn.onEvent(event)
       else end(params?.turn?.status === 'completed' ? null : (params?.turn?.error?.message ?? 'interrupted'))

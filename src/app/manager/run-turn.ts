@@ -3,17 +3,16 @@ import { join } from 'node:path'
 import { systemPromptFor } from '../../manager/prompts.ts'
 import type { RunEvent } from '../../manager/runner.ts'
 import { runners } from '../../manager/runners.ts'
-import { managerChoice } from '../../rules/manager/state.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { withoutSecrets } from '../../rules/text/secrets.ts'
 import { type Text, text } from '../../rules/text/text.ts'
-import { loadWorkspace } from '../../store/units.ts'
 import { installedAgent } from '../agents.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
 import { turnToken } from '../tokens.ts'
 import { inBackgroundSlot } from './background-slots.ts'
 import { beginTurn, looping, type RunningTurn, type TurnEnding, whyBarred } from './running-turn.ts'
+import { currentChoice } from './switch.ts'
 import type { Turn } from './tool.ts'
 import { managerTools } from './tools.ts'
 import { announceFailure, count, countedUnder } from './turn-records.ts'
@@ -65,7 +64,7 @@ function listener(app: App, running: RunningTurn, heard: Heard, { onEvent }: Tur
 
 async function converse(app: App, running: RunningTurn, heard: Heard, request: ReadyRequest): Promise<TurnEnding> {
   const { agent: configured, model, silentAfter } = app.settings.manager
-  const { agent } = managerChoice((await loadWorkspace(app.store.db)).manager, configured)
+  const { agent } = await currentChoice(app)
   const runner = agent && runners[agent]
   if (!runner) return { result: 'stopped', why: text('turn_manager_off') }
   const { program } = await installedAgent(app, agent)

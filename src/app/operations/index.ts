@@ -6,6 +6,7 @@ import { chatOperations } from './chat.ts'
 import { feedbackOperations } from './feedback.ts'
 
 import { instructionOperations } from './instructions.ts'
+import { managerOperations } from './manager.ts'
 import { noticeOperations } from './notices.ts'
 import type { Operation } from './operation.ts'
 import { peopleOperations } from './people.ts'
@@ -22,6 +23,7 @@ export const operations = {
   ...instructionOperations,
   ...askOperations,
   ...chatOperations,
+  ...managerOperations,
   ...adoptionOperations,
   ...reportOperations,
   ...noticeOperations,

@@ -1,6 +1,4 @@
 import * as z from 'zod'
-import { readDiff } from '../../host/diff.ts'
-import { branchHead } from '../../host/refs.ts'
 import { amendTask } from '../../rules/amendments/amendments.ts'
 import { answerTaskAsk } from '../../rules/asks/answers.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
@@ -14,6 +12,7 @@ import { changeTask } from '../decide.ts'
 import { descendantsOf } from '../family.ts'
 import { readTask } from '../read-task.ts'
 import { catchUp } from '../sensors/transcripts.ts'
+import { diffOfTask } from '../task-diff.ts'
 import { viewAmendment } from '../views/completion.ts'
 import { amendmentView, diffView, receiptView } from '../views/completion-schemas.ts'
 import { iso } from '../views/format.ts'
@@ -112,13 +111,7 @@ export const instructionOperations = {
     access: 'read',
     input: ofTask,
     output: diffView,
-    async handle({ app }, { id }) {
-      const task = await readTask(app, id)
-      const { root, branch, base, baseCommit } = task.workplace
-      const head = root && branch ? ((await branchHead(root, branch)) ?? task.head) : null
-      if (!root || !base || !baseCommit || !head) throw new Refusal('conflict', 'task_has_no_diff')
-      return { head, ...(await readDiff({ root, base, baseCommit, head })) }
-    },
+    handle: async ({ app }, { id }) => diffOfTask(await readTask(app, id)),
   }),
 
   'POST /api/tasks/{id}/comments': operation({

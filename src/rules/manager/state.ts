@@ -1,4 +1,7 @@
+import { type Change, record } from '../change.ts'
 import type { Policy } from '../policy.ts'
+import { text } from '../text/text.ts'
+import type { Workspace } from '../workspace/workspace.ts'
 
 export const MANAGER_AGENTS = ['claude', 'codex'] as const
 
@@ -18,4 +21,17 @@ export function managerChoice(chosen: ManagerChoice | undefined, configured: Man
 export function managerState({ agent, paused }: ManagerChoice): Policy['manager'] {
   if (!agent) return 'off'
   return paused ? 'paused' : 'on'
+}
+
+export function chooseManager(change: Change<Workspace>, current: ManagerChoice, chosen: ManagerChoice): void {
+  change.unit.manager = chosen
+  if (current.agent === chosen.agent && current.paused === chosen.paused) return
+  record(change, text(`journal_manager_${managerState(chosen)}`, { agent: chosen.agent ?? '' }))
+}
+
+/** Returns the state that it replaces. */
+export function noteManagerState({ unit }: Change<Workspace>, state: Policy['manager']): Policy['manager'] {
+  const { managerWas = 'off' } = unit
+  unit.managerWas = state
+  return managerWas
 }

@@ -4,6 +4,7 @@ import { askAsSeen, causeGone, endByClick, openAsks, raiseAsk } from '../asks/li
 import { offerOf } from '../asks/offers.ts'
 import type { Change, Unit } from '../change.ts'
 import type { ManagerChoice } from '../manager/state.ts'
+import type { Policy } from '../policy.ts'
 import type { Task } from '../tasks/task.ts'
 import { type Text, text } from '../text/text.ts'
 
@@ -18,6 +19,8 @@ export interface Workspace extends Unit {
   reopenings: Partial<Record<ClosingRule, number>>
   /** Absent until a person has chosen. */
   manager?: ManagerChoice
+  /** The state that the other units were last told of. */
+  managerWas?: Policy['manager']
 }
 
 export function emptyWorkspace(): Workspace {

@@ -1,6 +1,6 @@
 import type { Lane } from '../../../src/app/manager/tool.ts'
 import { uniqueId } from './http.ts'
-import type { ModelRequest, Pieces, Protocol, Reply } from './protocol.ts'
+import { heardIn, type ModelRequest, type Pieces, type Protocol, type Reply } from './protocol.ts'
 import type { Failure, Step } from './steps.ts'
 
 export interface PlayedTurn {
@@ -9,6 +9,8 @@ export interface PlayedTurn {
   prompt: string
   /** What each tool call has returned so far. A refusal starts with `Refused (its_code)`. */
   results: string[]
+  /** All but the model's own words, with whatever the CLI added. */
+  heard: string
   /** The model has given its last reply. The server learns of that a moment later. */
   over: boolean
 }
@@ -57,6 +59,7 @@ export function createManagerPlayer() {
       systemPrompt,
       prompt: message && 'text' in message ? message.text : '',
       results: [],
+      heard: '',
       over: false,
     }
     const suited = queue.filter((script) => suits(script, turn))
@@ -83,6 +86,7 @@ export function createManagerPlayer() {
     turn.results = request.history.flatMap((entry) =>
       entry.kind === 'context' && entry.resultOf ? entry.text.replace(CODE_MODE_PREAMBLE, '').trim() : [],
     )
+    turn.heard = heardIn(request)
     const step = script?.steps[state.index] ?? { say: 'Done.' }
     const reply = await replyTo(typeof step === 'function' ? await step(turn) : step, request, protocol)
     // A CLI that tries again after a failure meets the same one.

@@ -9,5 +9,13 @@ export const turns = {
   notice_turn_failed_task: 'The manager could not look at this task',
   notice_turn_failed_goal: 'The manager could not look at a goal',
   notice_turn_failed_patrol: 'The manager’s patrol failed',
+  journal_manager_on: 'The manager is on, and runs on {{agent}}',
+  journal_manager_paused: 'The manager was paused',
+  journal_manager_off: 'The manager was turned off',
+  manager_has_no_agent: 'The manager runs on Claude Code or Codex, and neither was found. Install one, and log in.',
+  notice_not_found: 'No notice has the number {{number}}; list the notices to find it.',
+  path_not_in_diff: 'The task’s commits do not change {{path}}; leave the path out to list those that they do.',
+  branches_not_named: 'Name a task that has a branch, or a repository with both branches.',
+  branch_unknown: '{{root}} has no branch named {{branch}}.',
   forbidden_for_turn: 'The manager’s token reaches only the tools of its turn.',
 } as const
