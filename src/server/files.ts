@@ -10,13 +10,14 @@ import { readTask } from '../app/read-task.ts'
 import { exists } from '../host/files.ts'
 import { Refusal } from '../rules/refusal.ts'
 
+/** Any other path is the page's to route. */
+const NAMES_A_FILE = /^\/(assets\/|[^/]*\.)/
 /** Plain names only, so that no path leads out of the folder. */
 const PAGE_FILE = /^(\/assets)?\/[\w-]+(\.[\w-]+)+$/
 
 export async function servePage(context: Context, folder: string): Promise<Response> {
   const { path } = context.req
-  const isRoute = path === '/' || path.startsWith('/tasks/')
-  const file = isRoute ? '/index.html' : path
+  const file = NAMES_A_FILE.test(path) ? path : '/index.html'
   const content = PAGE_FILE.test(file) ? await readFile(join(folder, file)).catch(() => null) : null
   if (!content) throw new Refusal('missing', 'route_not_found', { route: path })
   return context.body(content, 200, {

@@ -11,7 +11,7 @@ test.each([
   const page = await openPage(vigie, '/', { viewport })
   await page.getByRole('textbox', { name: 'Prompt' }).waitFor()
   await expectSound(page, 'first run')
-  await button(page, 'Repositories').click()
+  await button(page, 'Feedback').click()
   await expectSound(page, 'repositories')
   await page.keyboard.press('Escape')
 

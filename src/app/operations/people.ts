@@ -31,6 +31,7 @@ const personView = z.object({
   name: z.string(),
   role,
   status: z.enum(['invited', 'active', 'removed']),
+  runsServer: z.boolean().describe('The first owner, who stays one'),
   invitedUntil: time.nullable(),
   email: z.string().nullable(),
   slack: z.string().nullable().describe('The Slack user who answers in their name'),
@@ -53,7 +54,8 @@ function viewPerson({
   email,
   slack,
 }: Person): z.infer<typeof personView> {
-  return { id, name, role, status, invitedUntil: isoOrNull(until === null ? null : Number(until)), email, slack }
+  const invitedUntil = isoOrNull(until === null ? null : Number(until))
+  return { id, name, role, status, runsServer: id === FIRST_OWNER, invitedUntil, email, slack }
 }
 
 function viewMe(app: App, person: Person): z.infer<typeof meView> {

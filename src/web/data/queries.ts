@@ -33,9 +33,13 @@ const SHELVES = {
 
 export type Shelf = keyof typeof SHELVES
 
-const FIRST_PAGE = undefined as string | undefined
+/** How every list of the API is paged. */
+export const PAGED = {
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: ({ next }: { next: string | null }): string | null => next,
+}
 
-function allItems<Item>({ pages }: { pages: { items: Item[] }[] }): Item[] {
+function allItems<Item>({ pages }: { pages: { items: Item[]; next: string | null }[] }): Item[] {
   return pages.flatMap(({ items }) => items)
 }
 
@@ -51,13 +55,17 @@ export function useInbox(): UseQueryResult<InboxView> {
   return useQuery({ queryKey: ['inbox'], queryFn: () => call('GET /api/inbox') })
 }
 
+export function useLineCount(): number {
+  const { data } = useInbox()
+  return data ? data.lines.length + data.earlier.length : 0
+}
+
 export function useTasks(shelf: Shelf, search = '', repo = ''): UseInfiniteQueryResult<TaskView[]> {
   const filter = { ...SHELVES[shelf], search: search || undefined, repo: repo || undefined }
   return useInfiniteQuery({
     queryKey: ['tasks', filter],
     queryFn: ({ pageParam }) => call('GET /api/tasks', { ...filter, after: pageParam }),
-    initialPageParam: FIRST_PAGE,
-    getNextPageParam: ({ next }) => next,
+    ...PAGED,
     select: allItems<TaskView>,
     placeholderData: keepPreviousData,
   })
@@ -76,8 +84,7 @@ export function useJournal(id: string): UseInfiniteQueryResult<JournalEntryView[
   return useInfiniteQuery({
     queryKey: ['task', id, 'journal'],
     queryFn: ({ pageParam }) => call('GET /api/tasks/{id}/journal', { id, limit: 200, after: pageParam }),
-    initialPageParam: FIRST_PAGE,
-    getNextPageParam: ({ next }) => next,
+    ...PAGED,
     select: allItems<JournalEntryView>,
   })
 }

@@ -19,8 +19,8 @@ function write(area: Area, key: string, value: string): void {
   }
 }
 
-function useStored(area: Area, key: string): [string, (value: string) => void] {
-  const [value, setValue] = useState(() => read(area, key))
+function useStored(area: Area, key: string, initial = ''): [string, (value: string) => void] {
+  const [value, setValue] = useState(() => read(area, key) || initial)
   return [
     value,
     (next) => {
@@ -31,8 +31,8 @@ function useStored(area: Area, key: string): [string, (value: string) => void] {
 }
 
 /** Unsent words, which outlive folding, leaving and reloading. `name` must not change while the field shows. */
-export function useDraft(name: string): [string, (value: string) => void] {
-  return useStored('sessionStorage', `draft:${name}`)
+export function useDraft(name: string, initial?: string): [string, (value: string) => void] {
+  return useStored('sessionStorage', `draft:${name}`, initial)
 }
 
 export function usePreference(name: string): [string, (value: string) => void] {

@@ -4,7 +4,6 @@ import { Link } from 'wouter'
 import type { DiffView, TaskDetailView } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
 import { useDiff, useTask } from '../data/queries.ts'
-import { useLineCount } from '../inbox/inbox.tsx'
 import { useTitle } from '../shell/use-title.ts'
 import { Section } from '../task/section.tsx'
 import { t } from '../text/en.ts'
@@ -117,7 +116,7 @@ function Review({ task }: { task: TaskDetailView }): ReactNode {
 
 export function DiffPage({ id }: { id: string }): ReactNode {
   const query = useTask(id)
-  useTitle(query.data && t.diff.of(query.data.title), useLineCount())
+  useTitle(query.data && t.diff.of(query.data.title))
   if (query.data) return <Review task={query.data} />
   return (
     <div className="page-failed">

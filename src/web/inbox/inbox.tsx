@@ -1,6 +1,6 @@
 import { Check } from 'lucide-react'
 import { type ReactNode, useId, useRef } from 'react'
-import { useInbox, useTasks } from '../data/queries.ts'
+import { useInbox, useLineCount, useTasks } from '../data/queries.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { t } from '../text/en.ts'
 import { Fold } from '../ui/fold.tsx'
@@ -8,11 +8,6 @@ import { ReadState } from '../ui/notes.tsx'
 import { Lines } from './lines.tsx'
 import { Settled } from './settled.tsx'
 import { useLineKeys } from './use-line-keys.ts'
-
-export function useLineCount(): number {
-  const { data } = useInbox()
-  return data ? data.lines.length + data.earlier.length : 0
-}
 
 function OtherTasks(): ReactNode {
   const { data: tasks = [] } = useTasks('active')

@@ -14,14 +14,15 @@ import { MoreOptions, NO_OPTIONS, type Options } from './options.tsx'
 
 const AUTONOMIES = ['default', 'edits', 'full'] as const
 
-export function LaunchForm({
-  workspace: { agents, defaultAgent },
-  repos,
-}: {
+interface Props {
   workspace: WorkspaceView
   repos: RepoView[]
-}): ReactNode {
-  const [prompt, setPrompt] = useDraft('launch')
+  /** A prompt to start from, and the name under which its edits are kept. */
+  start?: { draft: string; prompt: string }
+}
+
+export function LaunchForm({ workspace: { agents, defaultAgent }, repos, start }: Props): ReactNode {
+  const [prompt, setPrompt] = useDraft(start?.draft ?? 'launch', start?.prompt)
   const [repoName, setRepoName] = usePreference('repo')
   const [agentName, setAgentName] = usePreference('agent')
   const [options, setOptions] = useState(NO_OPTIONS)

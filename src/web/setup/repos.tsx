@@ -20,8 +20,8 @@ export function AddRepo(): ReactNode {
 
   return (
     <>
-      <form className="add-repo" onSubmit={add}>
-        <label className="field">
+      <form className="form-row" onSubmit={add}>
+        <label className="field is-long">
           {t.setup.path}
           <input
             required
@@ -49,7 +49,7 @@ export function AddRepo(): ReactNode {
   )
 }
 
-export function RepoList(): ReactNode {
+export function RepoList({ control }: { control?: (name: string) => ReactNode }): ReactNode {
   const { data: repos = [] } = useRepos()
   return (
     <ul className="rows">
@@ -64,6 +64,7 @@ export function RepoList(): ReactNode {
               <Notice key={warning} text={warning} />
             ))}
           </div>
+          {control?.(name)}
         </li>
       ))}
     </ul>

@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { useAdoptable } from '../data/queries.ts'
 import { t } from '../text/en.ts'
 import { Adoption } from './adoption.tsx'
+import { openAdoption } from './adoption-dialog.tsx'
 import { AddRepo, RepoList } from './repos.tsx'
-import { openSetup } from './setup-dialog.tsx'
 
 export function Welcome({ hasRepo }: { hasRepo: boolean }): ReactNode {
   const { data: adoptable = [] } = useAdoptable()
@@ -16,9 +16,7 @@ export function Welcome({ hasRepo }: { hasRepo: boolean }): ReactNode {
       {adoptable.length > 0 && (
         <section className="welcome-step">
           <h2>{t.setup.adoptFound(adoptable.length)}</h2>
-          <Adoption
-            onOutcome={(outcome) => outcome.skipped.length > 0 && openSetup({ subject: 'adoption', outcome })}
-          />
+          <Adoption onOutcome={(outcome) => outcome.skipped.length > 0 && openAdoption({ outcome })} />
         </section>
       )}
       <section className="welcome-step">

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useHasTasks, useRepos, useWorkspace } from '../data/queries.ts'
-import { Inbox, useLineCount } from '../inbox/inbox.tsx'
+import { Inbox } from '../inbox/inbox.tsx'
 import { LaunchForm } from '../launch/launch-form.tsx'
 import { AddRepo } from '../setup/repos.tsx'
 import { Welcome } from '../setup/welcome.tsx'
@@ -12,7 +12,7 @@ export function Home(): ReactNode {
   const { data: workspace } = useWorkspace()
   const repos = useRepos()
   const hasTasks = useHasTasks()
-  useTitle(undefined, useLineCount())
+  useTitle(undefined)
   if (!repos.data || hasTasks.data === undefined) return <ReadState of={repos.data ? hasTasks : repos} />
   const hasRepo = repos.data.length > 0
   return (

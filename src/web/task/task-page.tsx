@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react'
 import { AskList } from '../asks/ask-list.tsx'
 import { useTask } from '../data/queries.ts'
-import { useLineCount } from '../inbox/inbox.tsx'
 import { useTitle } from '../shell/use-title.ts'
 import { t } from '../text/en.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
@@ -16,7 +15,7 @@ import { Work } from './work.tsx'
 export function TaskPage({ id }: { id: string }): ReactNode {
   const query = useTask(id)
   const task = query.data
-  useTitle(task?.title, useLineCount())
+  useTitle(task?.title)
   if (!task) {
     return (
       <div className="page-failed">

@@ -16,7 +16,7 @@ export function TaskColumn({ isPage }: { isPage: boolean }): ReactNode {
   return (
     <Tabs.Root asChild defaultValue="active">
       <Landmark id={isPage ? 'page' : undefined} className="column" aria-label={t.tasks.title}>
-        {isPage && <h1 className="wide-only">{t.tasks.title}</h1>}
+        {isPage && <h1 className="unseen">{t.tasks.title}</h1>}
         <div className="column-bar">
           <Tabs.List className="tabs" aria-label={t.tasks.title}>
             {SHELVES.map((shelf) => (

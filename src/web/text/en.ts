@@ -1,23 +1,31 @@
-function counted(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString('en-GB')} ${count === 1 ? one : many}`
-}
+import { counted } from './counted.ts'
+import { overviewWords } from './overviews.ts'
+import { settingsWords } from './settings.ts'
 
 /** Every word of the page's own. The server puts its texts into words itself. */
 export const t = {
+  ...overviewWords,
+  ...settingsWords,
   locale: 'en-GB',
+  /** 1 is Monday, and 7 Sunday. */
+  firstWeekday: 1,
   name: 'Vigie',
   cancel: 'Cancel',
   loading: 'Loading…',
   tryAgain: 'Try again',
   showMore: 'Show more',
   now: 'now',
+  copy: 'Copy',
+  copied: 'Copied',
 
   shell: {
     skip: 'Skip to the content',
     sections: 'Sections',
+    tools: 'Workspace',
+    conversation: 'Conversation',
     stale: (time: string): string => `Not live since ${time}. Reconnecting…`,
     signedOut: 'This page is not signed in',
-    signedOutRemedy: 'Run `vigie` in a terminal for a new link.',
+    signedOutRemedy: 'Run `vigie` in a terminal for a new link, or ask an owner of this workspace for one.',
     notFound: 'There is no such page',
     backHome: 'Back to the inbox',
     crashed: 'This page could not be shown',

@@ -8,6 +8,9 @@ const dayAndClock = new Intl.DateTimeFormat(t.locale, {
   minute: '2-digit',
 })
 const whole = new Intl.DateTimeFormat(t.locale, { dateStyle: 'full', timeStyle: 'medium' })
+const longDay = new Intl.DateTimeFormat(t.locale, { weekday: 'long', day: 'numeric', month: 'long' })
+const weekday = new Intl.DateTimeFormat(t.locale, { weekday: 'short' })
+const month = new Intl.DateTimeFormat(t.locale, { month: 'long', year: 'numeric' })
 
 function inUnit(unit: string, unitDisplay: 'narrow' | 'short'): Intl.NumberFormat {
   return new Intl.NumberFormat(t.locale, { style: 'unit', unit, unitDisplay, maximumFractionDigits: 1 })
@@ -29,6 +32,26 @@ export function formatTime(at: string | number): string {
 
 export function formatWholeTime(at: string): string {
   return whole.format(new Date(at))
+}
+
+export function formatClock(at: string): string {
+  return clock.format(new Date(at))
+}
+
+export function formatDay(date: Date): string {
+  return longDay.format(date)
+}
+
+export function formatDayNumber(date: Date): string {
+  return formatCount(date.getDate())
+}
+
+export function formatWeekday(date: Date): string {
+  return weekday.format(date)
+}
+
+export function formatMonth(date: Date): string {
+  return month.format(date)
 }
 
 export function formatAge(at: string, now: number): string {

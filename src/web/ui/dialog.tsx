@@ -20,7 +20,7 @@ export function Dialog({ title, role, onClose, children }: Props): ReactNode {
       className="dialog"
       role={role}
       aria-labelledby={titleId}
-      onClose={({ currentTarget }) => onClose(currentTarget.returnValue)}
+      onClose={({ target, currentTarget }) => target === currentTarget && onClose(currentTarget.returnValue)}
     >
       <h2 id={titleId}>{title}</h2>
       {children}
