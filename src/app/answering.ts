@@ -21,7 +21,7 @@ import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './trans
 import { applyToUnit, readUnit } from './units/changes.ts'
 import type { UnitKind } from './units/kind.ts'
 import { unitKindNamed } from './units/kinds.ts'
-import { viewAsk } from './views/asks.ts'
+import { subjectOf, viewAsk } from './views/asks.ts'
 import type { AskView } from './views/schemas.ts'
 
 const MERGE_WAIT_MS = 20_000
@@ -39,6 +39,18 @@ interface AsSeen {
 export async function requireAsk(db: Db, id: string): Promise<AskWithTask> {
   const found = await findAsk(db, id)
   if (!found) throw new Refusal('missing', 'ask_not_found', { id })
+  return found
+}
+
+/** A conversation's asks are its person's alone. */
+export function maySee(actor: Actor, item: AskWithTask): boolean {
+  const { kind, owner } = subjectOf(item)
+  return kind !== 'conversation' || (actor.kind === 'person' && actor.id === owner)
+}
+
+export async function requireOwnAsk(db: Db, actor: Actor, id: string): Promise<AskWithTask> {
+  const found = await requireAsk(db, id)
+  if (!maySee(actor, found)) throw new Refusal('missing', 'ask_not_found', { id })
   return found
 }
 
@@ -62,7 +74,7 @@ async function applyToAsk<Result>(
     other(change: Change, kind: UnitKind): Result
   },
 ): Promise<Result> {
-  const { ask, task, other } = await requireAsk(transaction.writing.db, id)
+  const { ask, task, other } = await requireOwnAsk(transaction.writing.db, actor, id)
   if (other) {
     const kind = unitKindNamed(other.kind)
     const unit = including(await readUnit(transaction.writing.db, kind, other.unit.id), ask)
@@ -85,7 +97,7 @@ export async function answerAsk(
   }: AsSeen & { answer?: string | undefined; asText?: boolean; via?: Via },
 ): Promise<AskView> {
   const { app, actor } = call
-  const { ask, task } = await requireAsk(app.store.db, id)
+  const { ask, task } = await requireOwnAsk(app.store.db, actor, id)
   const words = given ?? ask.default ?? (isOpen(ask) ? null : '')
   if (words === null) throw new Refusal('invalid', 'ask_needs_answer')
   // The terminal may have answered, or the branch moved, a moment ago.

@@ -73,7 +73,6 @@ const notices = section({
 
 const chat = section({
   contextSize: value.size.prefault('32KiB'),
-  retryAfter: value.duration.prefault('1h'),
 })
 
 const guardMode = value.oneOf('report', 'hold')

@@ -13,23 +13,11 @@ import type { Entry } from '../../src/rules/chat/entry.ts'
 import type { ProposalContent } from '../../src/rules/chat/proposal.ts'
 import { propose } from '../../src/rules/chat/proposals.ts'
 import { endTurn, messageQuoted, type Reply, takeTurn } from '../../src/rules/chat/turns.ts'
-import { Refusal } from '../../src/rules/refusal.ts'
-import { HOUR, PERSON, POLICY, START } from './task-world.ts'
+import { HOUR, PERSON, POLICY, refusalOf, START } from './task-world.ts'
 
 export function tasksCard(...titles: string[]): Extract<ProposalContent, { kind: 'tasks' }> {
   const task = { prompt: 'Do it.', repo: 'app', agent: 'shell', plan: false, autonomy: 'default' as const }
   return { kind: 'tasks', understood: 'Some work.', tasks: titles.map((title) => ({ ...task, title, after: [] })) }
-}
-
-/** The code that it is refused with, or null. */
-export function refusalOf(attempt: () => unknown): string | null {
-  try {
-    attempt()
-    return null
-  } catch (error) {
-    if (error instanceof Refusal) return error.text.code
-    throw error
-  }
 }
 
 /** One conversation, changed as the app changes it, with no database and no model. */

@@ -1,4 +1,4 @@
-import { chatAskEnded, offerInChat } from '../../rules/chat/asks.ts'
+import { chatAskEnded, confirmationInChat, offerInChat } from '../../rules/chat/asks.ts'
 import { type Conversation, settleConversation } from '../../rules/chat/conversation.ts'
 import type { Entry } from '../../rules/chat/entry.ts'
 import { wordingOf } from '../../rules/chat/proposal.ts'
@@ -32,6 +32,7 @@ export const conversationKind: UnitKind<Conversation> = {
   isActive: () => true,
   describe: ({ person }) => ({ name: text('name_chat'), repo: null, owner: person }),
   offer: offerInChat,
+  confirmation: (_, ask, conversation) => confirmationInChat(ask, conversation),
   askEnded: chatAskEnded,
   repoRenamed: followRenamedRepo,
   async saveApart(db, conversation) {

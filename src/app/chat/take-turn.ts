@@ -33,18 +33,17 @@ async function reply(app: App, conversation: Conversation, turn: ChatTurn, live:
 export async function takeChatTurn(app: App, id: string): Promise<void> {
   const conversation = await readUnit(app.store.db, conversationKind, id)
   const { person } = conversation
-  const { contextSize, retryAfter } = app.settings.chat
-  const stop = new AbortController()
+  const { contextSize } = app.settings.chat
   const turn = await changeConversation(app, person, (change) => takeTurn(change, contextSize))
   if (!turn) return
-  const live: LiveReply = { turn: turn.id, text: '', activity: null, stop }
+  const live: LiveReply = { turn: turn.id, text: '', activity: null, stop: new AbortController() }
   app.replies.set(person, live)
   app.events.emit('reply', person, replyNews(live))
   try {
     const outcome = await reply(app, conversation, turn, live)
     // The turn stays on record, as it would after a crash, and the next start deals with it.
     if (app.closing.aborted && outcome.result !== 'done') return
-    await changeConversation(app, person, (change) => endTurn(change, outcome, retryAfter))
+    await changeConversation(app, person, (change) => endTurn(change, outcome, app.policy.patrolEveryMs))
   } finally {
     app.replies.delete(person)
     app.events.emit('reply', person, replyNews(undefined))

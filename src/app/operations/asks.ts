@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { type AskWithTask, listOpenAsks, listSettledAsks } from '../../store/ask-queries.ts'
-import { answerAsk, closeAsk, currentView, reopenEndedAsk } from '../answering.ts'
+import { answerAsk, closeAsk, maySee, reopenEndedAsk, requireOwnAsk } from '../answering.ts'
 import { inboxOf } from '../people.ts'
 import { mostUrgentFirst, subjectOf, viewAsk, viewInbox } from '../views/asks.ts'
 import { askView, inboxView, listOf } from '../views/schemas.ts'
@@ -39,8 +39,8 @@ export const askOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(askView),
-    async handle({ app }, { limit, after = 0 }) {
-      const open = mostUrgentFirst(await listOpenAsks(app.store.db))
+    async handle({ app, actor }, { limit, after = 0 }) {
+      const open = mostUrgentFirst(await listOpenAsks(app.store.db)).filter((item) => maySee(actor, item))
       const end = after + limit
       return {
         items: open.slice(after, end).map((item) => viewAsk(app, item)),
@@ -55,7 +55,7 @@ export const askOperations = {
     access: 'read',
     input: z.strictObject({ id: z.string() }),
     output: askView,
-    handle: ({ app }, { id }) => currentView(app, id),
+    handle: async ({ app, actor }, { id }) => viewAsk(app, await requireOwnAsk(app.store.db, actor, id)),
   }),
 
   'POST /api/asks/{id}/answer': operation({

@@ -4,7 +4,7 @@ import { fingerprint } from '../asks/fingerprint.ts'
 import { endByClick, openAsks, openTwin, raiseAsk } from '../asks/lifecycle.ts'
 import { CLOSE_ONLY, type Offer, offer, type Verb } from '../asks/offers.ts'
 import { Refusal } from '../refusal.ts'
-import { headline, verbatim } from '../text/text.ts'
+import { headline, type Text, text, verbatim } from '../text/text.ts'
 import { addMessage, type ChatChange, type Conversation, MOST_CARDS, nextPlace, writeEntry } from './conversation.ts'
 import type { ChatMessage } from './entry.ts'
 import type { Proposal } from './proposal.ts'
@@ -50,12 +50,17 @@ export function offerInChat(ask: Ask, conversation: Conversation): Offer {
   return proposalOf(conversation, ask) ? offer(['approve'], 'send_back') : CLOSE_ONLY
 }
 
+/** Its line in the inbox does not show how much freedom the tasks get. */
+export function confirmationInChat(ask: Ask, conversation: Conversation): Text | null {
+  const content = proposalOf(conversation, ask)?.content
+  const isFull = content?.kind === 'tasks' && content.tasks.some(({ autonomy }) => autonomy === 'full')
+  return isFull ? text('confirm_full_autonomy') : null
+}
+
 /** Its line in the inbox was answered or closed. */
 export function chatAskEnded(change: ChatChange, ask: Ask, verb: Verb | null): void {
-  const { actor, unit } = change
-  if (actor.kind !== 'person' || actor.id !== unit.person) throw new Refusal('forbidden', 'chat_not_yours')
   const answer = ask.ending?.answer ?? null
-  const proposal = proposalOf(unit, ask)
+  const proposal = proposalOf(change.unit, ask)
   if (!proposal) {
     if (answer !== null) addMessage(change, answer, { about: ask.title })
   } else if (verb === 'approve')

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest'
-import { chatWorld, refusalOf, tasksCard } from '../../../test/support/chat-world.ts'
-import { PERSON } from '../../../test/support/task-world.ts'
+import { chatWorld, tasksCard } from '../../../test/support/chat-world.ts'
+import { PERSON, refusalOf } from '../../../test/support/task-world.ts'
 import { takeAnswer } from '../asks/answers.ts'
 import { text } from '../text/text.ts'
-import { askPerson, chatAskEnded, offerInChat } from './asks.ts'
+import { askPerson, chatAskEnded, confirmationInChat, offerInChat } from './asks.ts'
 import { MOST_CARDS } from './conversation.ts'
 import {
   approveProposal,
@@ -21,12 +21,12 @@ function withCards(...titles: string[]) {
   return world
 }
 
-function answerInInbox(world: ReturnType<typeof chatWorld>, index: number, answer: string, actor = PERSON) {
+function answerInInbox(world: ReturnType<typeof chatWorld>, index: number, answer: string) {
   const { id: askId, version } = world.unit.asks[index]
   world.apply((change) => {
     const { ask, verb } = takeAnswer(change, (seen) => offerInChat(seen, change.unit), { askId, version, answer })
     chatAskEnded(change, ask, verb)
-  }, actor)
+  }, PERSON)
 }
 
 describe('approval by words', () => {
@@ -144,9 +144,13 @@ describe('a card', () => {
     expect(world.unit.proposals).toMatchObject([{ status: 'pending', askId: world.unit.asks[0].id }])
   })
 
-  test('is its person’s alone', () => {
+  test('with full autonomy is confirmed before it is approved from the inbox', () => {
     const world = withCards('Fix login')
-    expect(refusalOf(() => answerInInbox(world, 0, 'approve', { kind: 'person', id: 'other' }))).toBe('chat_not_yours')
+    const content = tasksCard('Upgrade')
+    content.tasks[0].autonomy = 'full'
+    world.apply((change) => propose(change, content))
+    const confirmations = world.unit.asks.map((ask) => confirmationInChat(ask, world.unit)?.code)
+    expect(confirmations).toEqual([undefined, 'confirm_full_autonomy'])
   })
 
   test('has no twin, and a loop cannot pile them up', () => {

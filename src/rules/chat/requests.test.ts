@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import { chatWorld, refusalOf } from '../../../test/support/chat-world.ts'
+import { chatWorld } from '../../../test/support/chat-world.ts'
+import { refusalOf } from '../../../test/support/task-world.ts'
 import type { Ask } from '../asks/ask.ts'
 import { raiseAsk } from '../asks/lifecycle.ts'
 import { CLOSE_ONLY, type Offer, offer } from '../asks/offers.ts'

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { chatWorld, refusalOf } from '../../../test/support/chat-world.ts'
-import { HOUR } from '../../../test/support/task-world.ts'
+import { chatWorld } from '../../../test/support/chat-world.ts'
+import { HOUR, refusalOf } from '../../../test/support/task-world.ts'
 import { text } from '../text/text.ts'
 import { noteAct, stopTurn } from './turns.ts'
 

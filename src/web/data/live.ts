@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from 'react'
+import { hearReply } from '../chat/live-reply.ts'
 import { queryClient } from './queries.ts'
 import { refresh, refreshAll } from './refresh.ts'
 import { createSignal } from './signal.ts'
@@ -44,6 +45,7 @@ function connect(): void {
   expectWord()
   stream = new EventSource('/api/events')
   stream.addEventListener('ping', heard)
+  stream.addEventListener('chat', ({ data }: MessageEvent<string>) => hearReply(JSON.parse(data)))
   stream.addEventListener('error', () => lost(Date.now()))
   stream.addEventListener('message', ({ data }: MessageEvent<string>) => {
     heard()

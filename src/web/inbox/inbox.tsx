@@ -26,7 +26,9 @@ function AllClear(): ReactNode {
   )
 }
 
-export function Inbox(): ReactNode {
+/** Docked above the chat's input, it takes one line when it is empty. */
+export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
+  const Heading = isDocked ? 'h2' : 'h1'
   const inbox = useInbox()
   const count = useLineCount()
   const region = useRef<HTMLElement>(null)
@@ -40,8 +42,9 @@ export function Inbox(): ReactNode {
   return (
     <section ref={region} className="inbox" aria-labelledby={titleId}>
       <header className="inbox-header">
-        <h1 id={titleId}>{t.inbox.title}</h1>
+        <Heading id={titleId}>{t.inbox.title}</Heading>
         <span role="status">{count > 0 && <span className="badge">{count}</span>}</span>
+        {isDocked && inbox.data && count === 0 && <p className="muted">{t.chat.nothingNeeded}</p>}
         <OtherTasks />
         {count > 0 && (
           <p className="keys">
@@ -55,7 +58,7 @@ export function Inbox(): ReactNode {
           <Lines
             lines={lines}
             others={earlier}
-            empty={count > 0 ? <p className="nothing">{t.inbox.emptyToday}</p> : <AllClear />}
+            empty={isDocked ? null : count > 0 ? <p className="nothing">{t.inbox.emptyToday}</p> : <AllClear />}
           />
           {folds.map(({ key }) =>
             key === 'earlier' ? (

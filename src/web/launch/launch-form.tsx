@@ -19,9 +19,11 @@ interface Props {
   repos: RepoView[]
   /** A prompt to start from, and the name under which its edits are kept. */
   start?: { draft: string; prompt: string }
+  /** Shown under the field. */
+  children?: ReactNode
 }
 
-export function LaunchForm({ workspace: { agents, defaultAgent }, repos, start }: Props): ReactNode {
+export function LaunchForm({ workspace: { agents, defaultAgent }, repos, start, children }: Props): ReactNode {
   const [prompt, setPrompt] = useDraft(start?.draft ?? 'launch', start?.prompt)
   const [repoName, setRepoName] = usePreference('repo')
   const [agentName, setAgentName] = usePreference('agent')
@@ -140,6 +142,7 @@ export function LaunchForm({ workspace: { agents, defaultAgent }, repos, start }
         </div>
       </div>
       <div className="dock-foot">
+        {children}
         <p role="status">
           {launched && (
             <>

@@ -1,4 +1,6 @@
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
+import { ManagerOffer } from '../chat/manager-offer.tsx'
+import { useManager } from '../chat/manager-state.ts'
 import { useHasTasks, useRepos, useWorkspace } from '../data/queries.ts'
 import { Inbox } from '../inbox/inbox.tsx'
 import { LaunchForm } from '../launch/launch-form.tsx'
@@ -8,17 +10,30 @@ import { t } from '../text/en.ts'
 import { ReadState } from '../ui/notes.tsx'
 import { useTitle } from './use-title.ts'
 
+const ChatPage = lazy(async () => ({ default: (await import('../chat/chat-page.tsx')).ChatPage }))
+
 export function Home(): ReactNode {
   const { data: workspace } = useWorkspace()
   const repos = useRepos()
   const hasTasks = useHasTasks()
+  const manager = useManager()
   useTitle(undefined)
   if (!repos.data || hasTasks.data === undefined) return <ReadState of={repos.data ? hasTasks : repos} />
+  if (manager.isPending || !workspace) return <ReadState of={manager} />
   const hasRepo = repos.data.length > 0
+  const mayWrite = workspace.person.role !== 'viewer'
+  if (mayWrite && manager.data && manager.data.state !== 'off') {
+    return (
+      <Suspense>
+        <ChatPage manager={manager.data} workspace={workspace} repos={repos.data} />
+      </Suspense>
+    )
+  }
   return (
     <>
       <div className="page-scroll">{hasTasks.data ? <Inbox /> : <Welcome hasRepo={hasRepo} />}</div>
-      {hasRepo && workspace && <LaunchForm workspace={workspace} repos={repos.data} />}
+      {hasRepo && mayWrite && manager.data && <ManagerOffer manager={manager.data} />}
+      {hasRepo && mayWrite && <LaunchForm workspace={workspace} repos={repos.data} />}
       {!hasRepo && hasTasks.data && (
         <div className="dock">
           <p className="muted">{t.setup.repoNeeded}</p>

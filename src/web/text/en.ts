@@ -1,3 +1,4 @@
+import { chat } from './chat.ts'
 import { counted } from './counted.ts'
 import { overviewWords } from './overviews.ts'
 import { settingsWords } from './settings.ts'
@@ -17,6 +18,8 @@ export const t = {
   now: 'now',
   copy: 'Copy',
   copied: 'Copied',
+
+  chat,
 
   shell: {
     skip: 'Skip to the content',

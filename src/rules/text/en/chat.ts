@@ -19,6 +19,8 @@ export const chat = {
   proposed_words_of_person: 'As your words:\n\n{{words}}',
   proposed_words_of_manager: 'As the manager’s words:\n\n{{words}}',
 
+  confirm_full_autonomy: 'This gives an agent full autonomy: it will run any command without asking. Launch it?',
+
   receipt_launched: 'Launched “{{title}}”',
   receipt_launched_trusted: 'Launched “{{title}}”, which may merge and deploy without asking',
   receipt_answered: 'Answered “{{question}}” on “{{title}}”: {{answer}}',
@@ -47,7 +49,6 @@ export const chat = {
   chat_standing_back:
     'The person is typing to that agent, so you stand back. Leave out `text` to pass on their own message.',
   journal_asked_in_chat: 'Asked for in the chat',
-  chat_not_yours: 'This belongs to someone else’s conversation.',
   chat_too_many_waiting: '{{limit}} messages already wait for the manager. Let it reply, or stop it.',
   chat_too_many_cards: '{{limit}} cards already wait in this conversation. One has to be settled first.',
   chat_already_asked: 'That question is already open, as {{id}}.',
