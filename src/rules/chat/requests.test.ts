@@ -39,6 +39,7 @@ describe('an act', () => {
     ['remove the shop repository', { type: 'remove_repo', name: 'shop' }, true],
     ['remove the workshop repository', { type: 'remove_repo', name: 'shop' }, false],
     ['add ~/code/shop', { type: 'add_repo', path: '/home/a/code/shop', written: '~/code/shop', name: 'shop' }, true],
+    ['add /srv/no-code', { type: 'add_repo', path: '/srv/no-code', written: '/srv/no-code', name: 'no-code' }, true],
     ['add ~/code/shop', { type: 'add_repo', path: '/srv/keys', written: '/srv/keys', name: 'keys' }, false],
   ])('%s (%#)', (message, act, expected) => expect(asksFor(message, act, others)).toBe(expected))
 })

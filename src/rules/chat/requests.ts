@@ -20,7 +20,8 @@ export function asksFor(message: string, act: Act, otherTasks: string[]): boolea
     case 'resume':
       return isPlainOrder(message, 'resume') && (otherTasks.length === 0 || names(act))
     case 'add_repo':
-      return isPlainOrder(message, 'add') && holds(act.written, act.name)
+      // The path is a real one, and what it spells is no part of the sentence.
+      return isPlainOrder(message.replace(act.written, ''), 'add') && holds(act.written, act.name)
     case 'remove_repo':
       return isPlainOrder(message, 'remove') && singlesOut(message, act.name, []) && holds(act.name)
     case 'rename_repo':
