@@ -8,9 +8,10 @@ import { hook, latency } from './measures/load.mjs'
 import { page } from './measures/page.mjs'
 import { prs } from './measures/prs.mjs'
 import { reading } from './measures/reading.mjs'
+import { scale } from './measures/scale.mjs'
 import { start } from './measures/start.mjs'
 
-const MEASURES = { page, reading, latency, hook, idle, start, prs }
+const MEASURES = { page, reading, latency, hook, idle, start, scale, prs }
 
 function rowOf({ measure, value, baseline = '', target = '', isMet }) {
   const verdict = isMet === undefined ? '' : isMet ? 'met' : '**missed**'

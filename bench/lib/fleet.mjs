@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -6,7 +5,7 @@ import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
 import { loadRecordings, replayed } from './recordings.mjs'
 import { atEnd, shared, startProcess } from './scratch.mjs'
-import { call, createWorkspace, startBareServer, startVigie } from './servers.mjs'
+import { call, createRepo, createWorkspace, startBareServer, startVigie } from './servers.mjs'
 
 const SESSIONS = 1000
 
@@ -58,10 +57,7 @@ async function giveProcesses(folder, sessions) {
 
 /** Only a launched task has a token for hooks. Its agent is a stand-in that hands the token over. */
 async function launchHookedTask({ folder, env }, vigie) {
-  const repo = join(folder, 'repo')
-  const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid']
-  execFileSync('git', ['init', '--quiet', '--initial-branch=main', repo], { env })
-  execFileSync('git', [...identity, 'commit', '--quiet', '--allow-empty', '--message', 'Start'], { env, cwd: repo })
+  const repo = createRepo({ folder, env })
   await call(vigie, '/api/repos', { path: repo })
   const { id } = await call(vigie, '/api/tasks', { repo: 'repo', agent: 'claude', prompt: 'Call tools' })
   const token = () => (existsSync(join(folder, 'token')) ? readFileSync(join(folder, 'token'), 'utf8').trim() : '')

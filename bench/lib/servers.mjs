@@ -22,6 +22,15 @@ export function createWorkspace(settings = () => ({})) {
   return { folder, home, env: { PATH: bin, HOME: folder, LANG: 'C.UTF-8', VIGIE_HOME: home } }
 }
 
+/** The folder `repo` of a workspace, with one commit. */
+export function createRepo({ folder, env }) {
+  const repo = join(folder, 'repo')
+  const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid']
+  execFileSync('git', ['init', '--quiet', '--initial-branch=main', repo], { env })
+  execFileSync('git', [...identity, 'commit', '--quiet', '--allow-empty', '--message', 'Start'], { env, cwd: repo })
+  return repo
+}
+
 function firstOutput(child) {
   const failed = once(child, 'exit').then(([status]) => Promise.reject(new Error(`A server ended with ${status}.`)))
   return Promise.race([once(child.stdout, 'data'), failed])

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
@@ -6,7 +5,8 @@ import { pathToFileURL } from 'node:url'
 import { root } from '../../scripts/lib/project.mjs'
 import { cpuMs, rounded } from '../lib/figures.mjs'
 import { atEnd, scratchFolder } from '../lib/scratch.mjs'
-import { call as callOnce, createWorkspace, startVigie } from '../lib/servers.mjs'
+import { call as callOnce, createRepo, createWorkspace, startVigie } from '../lib/servers.mjs'
+import { until } from '../lib/until.mjs'
 
 const REPO = 'acme/app'
 const [TASKS, PRS] = [20, 1000]
@@ -20,14 +20,6 @@ const MOST_CALLS = 25
 /** The double's git calls block this process, so a kept connection can be closed under a request. */
 function call(...request) {
   return callOnce(...request).catch((error) => (error.code === 'ECONNRESET' ? call(...request) : Promise.reject(error)))
-}
-
-async function until(what, look) {
-  for (const giveUpAt = Date.now() + 5 * ROUND_MS; Date.now() < giveUpAt; await setTimeout(1000)) {
-    const found = await look()
-    if (found) return found
-  }
-  throw new Error(`Gave up waiting for ${what}.`)
 }
 
 /** The tests' GitHub, on loopback. */
@@ -60,10 +52,7 @@ async function followPrs(github) {
     maxRunning: TASKS,
     agents: { waiter: { command: ['sh', '-c', `echo "$VIGIE_TOKEN" > ${folder}/token-$VIGIE_TASK; exec cat`] } },
   }))
-  const repo = join(folder, 'repo')
-  const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid']
-  execFileSync('git', ['init', '--quiet', '--initial-branch=main', repo], { env })
-  execFileSync('git', [...identity, 'commit', '--quiet', '--allow-empty', '--message', 'Start'], { env, cwd: repo })
+  const repo = createRepo({ folder, env })
   github.host(repo, REPO)
   const seeded = github.seedPrs(REPO, PRS)
   const vigie = await startVigie({ home, env: { ...env, ...github.env, GIT_ALLOW_PROTOCOL: 'file' } })

@@ -5,6 +5,7 @@ import { root } from '../../scripts/lib/project.mjs'
 import { median, rounded } from '../lib/figures.mjs'
 import { loadRecordings, readerModule, replayed } from '../lib/recordings.mjs'
 import { scratchFolder, startProcess } from '../lib/scratch.mjs'
+import { withSourceFiles } from '../lib/tool-output.mjs'
 
 const MIB = 1024 * 1024
 const [SMALL_MIB, LARGE_MIB] = [150, 600]
@@ -30,12 +31,8 @@ async function read(...args) {
   return result
 }
 
-async function compare(agent, name) {
-  const [path, reader, recordings] = [
-    join(scratchFolder(), 'large.jsonl'),
-    await readerModule(),
-    await loadRecordings(agent),
-  ]
+async function compare(name, recordings) {
+  const [path, reader, [{ agent }]] = [join(scratchFolder(), 'large.jsonl'), await readerModule(), recordings]
   const positions = recordings.map(({ opening }, index) => (index === 0 ? 0 : opening))
   growTo(SMALL_MIB, path, recordings, positions)
   const small = await read(path, agent, reader)
@@ -45,6 +42,7 @@ async function compare(agent, name) {
     own.push(await read(path, agent, reader))
     plain.push(await read(path))
   }
+  const lineBytes = statSync(path).size / plain[0].count
   rmSync(path)
 
   const middle = (runs, figure) => median(runs.map((run) => run[figure]))
@@ -53,7 +51,7 @@ async function compare(agent, name) {
   const wallRatio = middle(plain, 'wallMs') / middle(own, 'wallMs')
   return [
     {
-      measure: `Reading ${LARGE_MIB} MiB of ${name} into facts, per CPU second`,
+      measure: `Reading ${name} (mean line ${rounded(lineBytes)} bytes), per CPU second`,
       value: `${rounded(speed(own))} MiB, ${ratio.toFixed(1)}× (${wallRatio.toFixed(1)}× by the clock)`,
       baseline: `${rounded(speed(plain))} MiB`,
       target: '≥ 2×',
@@ -70,5 +68,11 @@ async function compare(agent, name) {
 }
 
 export async function reading() {
-  return [...(await compare('claude', 'Claude Code')), ...(await compare('codex', 'Codex'))]
+  const rows = []
+  for (const [agent, name] of Object.entries({ claude: 'Claude Code', codex: 'Codex' })) {
+    const recordings = await loadRecordings(agent)
+    rows.push(...(await compare(`${name}, short lines`, recordings)))
+    rows.push(...(await compare(`${name}, with tool output`, withSourceFiles(recordings))))
+  }
+  return rows
 }

@@ -1,0 +1,42 @@
+import { join } from 'node:path'
+import { DatabaseSync } from '@photostructure/sqlite'
+
+const DAY_MS = 86_400_000
+
+/** Returns how to copy a row: with another task's id wherever the first one's appears, and with some changes. */
+function copier(db, table, taskId) {
+  const columns = db.prepare(`select * from ${table}`).columns()
+  const insert = db.prepare(`insert into ${table} values (${columns.map(() => '?')})`)
+  const renamed = (value, id) => (typeof value === 'string' ? value.replaceAll(taskId, id) : value)
+  return (row, id, changes) => insert.run(...Object.values({ ...row, ...changes }).map((value) => renamed(value, id)))
+}
+
+/**
+ * Fills a stopped server's database up to these counts with copies of some ended tasks, their asks and their journal.
+ * The copies come before the real tasks, and end at 100 a day.
+ */
+export function addHistory(home, endedIds, { tasks, entries }) {
+  const db = new DatabaseSync(join(home, 'vigie.db'))
+  const count = (table) => db.prepare(`select count(*) as count from ${table}`).get().count
+  const models = endedIds.map((id) => ({
+    task: db.prepare('select * from tasks where id = ?').get(id),
+    asks: db.prepare('select * from asks where subject = ?').all(id),
+    journal: db.prepare('select * from journal where subject = ?').all(id),
+    copy: Object.fromEntries(['tasks', 'asks', 'journal'].map((table) => [table, copier(db, table, id)])),
+  }))
+  const copies = tasks - count('tasks')
+  let number = count('journal')
+  db.exec(`begin; update tasks set position = position + ${tasks}, revision = revision + ${tasks}`)
+  for (let position = 1; position <= copies; position++) {
+    const { task, asks, journal, copy } = models[position % models.length]
+    const id = `old${position}`
+    const endedAt = Date.now() - Math.round(((copies - position) * DAY_MS) / 100)
+    copy.tasks(task, id, { position, revision: position })
+    for (const ask of asks) copy.asks(ask, id, { ended_at: endedAt })
+    while (number < (entries * position) / copies)
+      copy.journal(journal[number % journal.length], id, { number: ++number })
+  }
+  db.exec(`update workspace set revision = revision + ${tasks}, journal_count = ${number}; commit`)
+  if (count('tasks') !== tasks || count('journal') !== entries) throw new Error('The history has the wrong size.')
+  db.close()
+}
