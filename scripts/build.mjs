@@ -1,38 +1,64 @@
 // Builds dist/. --server leaves the page as it is. --keep-old leaves the chunks that a running server may yet load.
-import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { basename, join, resolve } from 'node:path'
 import { build } from 'esbuild'
+import { asScript } from './lib/as-script.mjs'
 import { noticesFor } from './lib/notices.mjs'
 import { dist, readJson, root } from './lib/project.mjs'
 
 const NOTICES = 'THIRD-PARTY-NOTICES.txt'
+const GIVE_REQUIRE =
+  "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);"
+/** Names are kept, so that a stack trace still reads. */
+const OUTPUT = { platform: 'node', target: 'node20.19', minifyWhitespace: true, minifySyntax: true, lineLimit: 200 }
 
 /** Libraries are bundled, which halves the start; only those with files of their own stay dependencies. */
-async function buildServer() {
-  const { metafile } = await build({
+function bundle(options) {
+  return build({
+    ...OUTPUT,
     absWorkingDir: root,
-    entryPoints: { vigie: 'src/cli/main.ts', hook: 'src/hook/main.ts', 'demo-agent': 'src/cli/demo/agent.ts' },
     outdir: dist,
     bundle: true,
-    splitting: true,
     loader: { '.md': 'text' },
-    platform: 'node',
-    format: 'esm',
-    target: 'node20.19',
     external: Object.keys(readJson(root, 'package.json').dependencies),
-    banner: {
-      js: "import { createRequire as __require_from } from 'node:module'; const require = __require_from(import.meta.url);",
-    },
-    // Names are kept, so that a stack trace still reads.
-    minifyWhitespace: true,
-    minifySyntax: true,
-    lineLimit: 200,
     metafile: true,
     logLevel: 'warning',
+    ...options,
   })
+}
+
+/** Writes each chunk as a module and as a script. Returns the names of both. */
+async function writeChunk({ path, text }) {
+  const script = await asScript(text, OUTPUT)
+  const scriptPath = path.replace(/\.mjs$/, '.js')
+  writeFileSync(path, `${GIVE_REQUIRE}\n${text}`)
+  if (script) writeFileSync(scriptPath, script)
+  return [basename(path), basename(scriptPath)]
+}
+
+async function buildServer() {
+  mkdirSync(dist, { recursive: true })
+  const asModules = { format: 'esm', outExtension: { '.js': '.mjs' } }
+  const { outputFiles, metafile } = await bundle({
+    ...asModules,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    entryNames: '[name]-[hash]',
+    splitting: true,
+    write: false,
+  })
+  const chunks = (await Promise.all(outputFiles.map(writeChunk))).flat()
+  const [main] = Object.entries(metafile.outputs).find(([, { entryPoint }]) => entryPoint === 'src/cli/main.ts')
+  await bundle({ ...asModules, entryPoints: { 'demo-agent': 'src/cli/demo/agent.ts' }, banner: { js: GIVE_REQUIRE } })
+  // Node starts CommonJS sooner.
+  await bundle({
+    format: 'cjs',
+    entryPoints: { vigie: 'src/cli/launcher.ts', hook: 'src/hook/main.ts' },
+    define: { MAIN_CHUNK: JSON.stringify(`./${basename(main)}`) },
+  })
+  writeFileSync(join(dist, 'package.json'), '{ "type": "commonjs" }\n')
   chmodSync(join(dist, 'vigie.js'), 0o755)
   writeFileSync(join(dist, NOTICES), noticesFor(Object.keys(metafile.inputs)))
-  return Object.keys(metafile.outputs).map((path) => basename(path))
+  return [...chunks, 'demo-agent.mjs', 'vigie.js', 'hook.js']
 }
 
 async function buildPage() {
@@ -50,6 +76,8 @@ async function buildPage() {
 }
 
 const built = await buildServer()
-if (!process.argv.includes('--keep-old'))
-  for (const name of readdirSync(dist)) if (name.endsWith('.js') && !built.includes(name)) rmSync(join(dist, name))
+for (const name of readdirSync(dist)) {
+  const isOld = /\.m?js$/.test(name) && !built.includes(name) && !process.argv.includes('--keep-old')
+  if (isOld || name.includes('.cache')) rmSync(join(dist, name), { force: true })
+}
 if (!process.argv.includes('--server')) await buildPage()

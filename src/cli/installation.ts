@@ -6,5 +6,5 @@ function built(name: string): string {
 }
 
 export const programs = { cli: [process.execPath, built('vigie.js')], hook: [process.execPath, built('hook.js')] }
-export const demoAgent = [process.execPath, built('demo-agent.js')]
+export const demoAgent = [process.execPath, built('demo-agent.mjs')]
 export const pageFolder = built('web')

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander'
 import { version } from '../../package.json'
 import { ApiError } from '../client/client.ts'
@@ -61,4 +60,4 @@ addReportCommands(program.commandsGroup('For agents:'))
 // `vigie --json tasks` means `vigie tasks --json`.
 program.hook('preAction', (_, command) => void (program.opts().json && command.setOptionValue('json', true)))
 
-await program.parseAsync().catch(fail)
+program.parseAsync().catch(fail)

@@ -59,4 +59,7 @@ async function gate(body: string): Promise<void> {
     answer(body, { permissionDecision: 'deny', permissionDecisionReason: reason })
 }
 
-if (url && token) await (mode === 'gate' ? gate : pass)(await text(process.stdin)).catch(() => undefined)
+if (url && token)
+  text(process.stdin)
+    .then(mode === 'gate' ? gate : pass)
+    .catch(() => undefined)

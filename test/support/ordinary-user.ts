@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { copyFileSync, cpSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, cpSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { AgentUnderTest } from './agent-clis.ts'
 import { BUILT_CLI, PROJECT, type Sandbox } from './sandbox.ts'
@@ -13,9 +13,8 @@ const NOBODY = { uid: 65_534, gid: 65_534 }
 export function asOrdinaryUser({ folder, bin }: Sandbox, agent: AgentUnderTest) {
   if (process.getuid?.() !== 0) return null
   const copy = join(folder, 'installation')
-  const isBuiltFile = (path: string) => path === dirname(BUILT_CLI) || path.endsWith('.js')
+  const isBuiltFile = (path: string) => path === dirname(BUILT_CLI) || /\.(m?js|json)$/.test(path)
   cpSync(dirname(BUILT_CLI), copy, { recursive: true, filter: isBuiltFile })
-  writeFileSync(join(copy, 'package.json'), '{"type":"module"}')
   for (const name of ['@photostructure/sqlite', 'node-gyp-build']) {
     cpSync(join(PROJECT, 'node_modules', name), join(copy, 'node_modules', name), { recursive: true })
   }
