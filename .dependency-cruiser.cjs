@@ -55,7 +55,7 @@ module.exports = {
       { path: '^src/(cli|tui)/', pathNot: CLI_WITH_SERVER },
       { path: CLI_WITH_SERVER, dynamic: false },
     ),
-    rule('source-knows-no-test', 'Tests import the source.', {}, { path: '^(test|bench)/' }),
+    rule('source-knows-no-test', 'Tests import the source.', {}, { path: '^(test|bench|eval)/' }),
     rule('resolvable', 'Every import names a file or an installed package.', {}, { couldNotResolve: true }),
   ],
   options: {

@@ -52,7 +52,8 @@ test('a turn’s token reaches the tools of its lane, while it runs, and a pause
   const namesIn = (lane: Turn['lane']) =>
     managerTools.filter(({ lanes }) => lanes.includes(lane)).map(({ name }) => name)
   expect((await patrol.client.listTools()).tools.map(({ name }) => name)).toEqual(namesIn('patrol'))
-  await expect(patrol.call('finish', { summary: 'Done' })).rejects.toThrow(/not found/)
+  for (const foreign of ['propose_tasks', 'judge_plan', 'finish'])
+    await expect(patrol.call(foreign)).rejects.toThrow(/not found/)
   for (const route of ['GET /api/tasks', 'POST /api/manager', 'POST /hook', 'GET /api/events', 'GET /']) {
     const refused = await send(vigie.url, route, { token: patrol.token })
     expect(refused, route).toMatchObject({ status: 403, code: 'forbidden_for_turn' })

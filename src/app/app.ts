@@ -11,7 +11,7 @@ import type { Person } from '../store/records.ts'
 import type { Store } from '../store/store.ts'
 import type { LiveReply, ReplyNews } from './chat/live.ts'
 import type { Clock } from './clock.ts'
-import type { RunningTurn } from './manager/running-turn.ts'
+import type { EndedTurn, RunningTurn } from './manager/running-turn.ts'
 
 export interface AppEvents {
   /** Something was committed. A null task stands for any other unit. */
@@ -23,6 +23,7 @@ export interface AppEvents {
   rights: [person: Person]
   /** More of the manager's reply to that person, which nobody else may read. */
   reply: [person: string, news: ReplyNews]
+  turnEnded: [ended: EndedTurn]
   /** Somebody asked the server to stop. */
   stop: []
 }

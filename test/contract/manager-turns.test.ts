@@ -1,7 +1,9 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { parse, stringify } from 'yaml'
 import { runTurn, type TurnEvent, type TurnRequest } from '../../src/app/manager/run-turn.ts'
+import { isAlive } from '../../src/host/processes.ts'
 import type { ManagerAgent } from '../../src/rules/manager/state.ts'
 import { inWords } from '../../src/rules/text/words.ts'
 import { listNotices } from '../../src/store/notices.ts'
@@ -121,5 +123,23 @@ describe.each(['claude', 'codex'] as const)('the manager on %s', (agent) => {
       running: 0,
       today: { turns: 5, idle: 0, failed: 4 },
     })
+  })
+
+  test('does not outlive a killed server', async () => {
+    const { vigie, manager } = await startManagedVigie(agent)
+    const [file, pidFile] = [join(vigie.home, 'config.yaml'), join(vigie.folder, 'pid')]
+    const config = parse(readFileSync(file, 'utf8'))
+    config.agents[agent].command.unshift('sh', '-c', `echo $$ > ${pidFile}; exec "$0" "$@"`)
+    writeFileSync(file, stringify(config))
+    await vigie.kill()
+    await vigie.start()
+    void manager.next('chat', [{ say: 'Late', until: NEVER }])
+    await vigie.call('POST /api/chat/messages', { text: 'Hello' })
+    await expect.poll(() => manager.turns()).toHaveLength(1)
+    const pid = Number(readFileSync(pidFile, 'utf8'))
+    expect(isAlive(pid)).toBe(true)
+
+    await vigie.kill()
+    await expect.poll(() => isAlive(pid)).toBe(false)
   })
 })

@@ -113,7 +113,8 @@ async function runNow(app: App, request: ReadyRequest): Promise<TurnOutcome> {
   } catch (error) {
     running.end({ result: 'failed', why: reasonOf(app, error) })
   }
-  const acts = await running.acts()
+  const calls = await running.calls()
+  const acts = calls.filter(({ acted }) => acted).length
   app.turns.delete(turn.id)
 
   const { result, why }: TurnEnding = running.ended.reason
@@ -124,6 +125,11 @@ async function runNow(app: App, request: ReadyRequest): Promise<TurnOutcome> {
   }).catch((error: unknown) => {
     if (!app.closing.aborted) app.log.error({ err: error }, 'recording a turn of the manager failed')
   })
+  app.log.info(
+    { ...key, result, tokens: heard.tokens, tools: calls.map(({ tool }) => tool) },
+    'a turn of the manager ended',
+  )
+  app.events.emit('turnEnded', { turn, result, why, text: heard.text, calls })
   return { result, why, text: heard.text, acts }
 }
 
@@ -134,7 +140,10 @@ async function runIfWanted(app: App, request: TurnRequest): Promise<TurnOutcome>
   return { result: 'stopped', why: whyBarred(app, request.turn), text: '', acts: 0 }
 }
 
-/** Rejects only if building the prompt does. It is `stopped` by the signal, by the server closing, or by the manager being off or paused. */
+/**
+ * A turn is `stopped` by the signal, by the server closing, or by the manager being off or paused. One that fails has
+ * had its notice. It rejects only if building the prompt does.
+ */
 export function runTurn(app: App, request: TurnRequest): Promise<TurnOutcome> {
   const run = (): Promise<TurnOutcome> => runIfWanted(app, request)
   return request.turn.lane === 'chat' ? run() : inBackgroundSlot(app, run)

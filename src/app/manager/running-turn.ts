@@ -11,6 +11,20 @@ export interface TurnEnding {
   why: Text | null
 }
 
+interface ToolCall {
+  tool: string
+  input: Record<string, unknown>
+  accepted: boolean
+  /** It was accepted, and changed something. */
+  acted: boolean
+}
+
+export interface EndedTurn extends TurnEnding {
+  turn: Turn
+  text: string
+  calls: ToolCall[]
+}
+
 export type RunningTurn = Turn & {
   /** What its token names. It is never used again, even if the turn's id is. */
   key: string
@@ -20,8 +34,8 @@ export type RunningTurn = Turn & {
   end(ending: TurnEnding): void
   /** Aborts with the ending. */
   ended: AbortSignal
-  /** Waits for the calls under way, and counts those that changed something. */
-  acts(): Promise<number>
+  /** Waits for those under way. */
+  calls(): Promise<ToolCall[]>
 }
 
 export function looping(app: App): TurnEnding {
@@ -31,21 +45,23 @@ export function looping(app: App): TurnEnding {
 export function beginTurn(app: App, turn: Turn): RunningTurn {
   const ending = new AbortController()
   const inOrder = serialByKey()
-  let [calls, acts] = [0, 0]
+  const calls: ToolCall[] = []
   return {
     ...turn,
     key: randomBytes(16).toString('hex'),
     call: (tool, input) =>
       inOrder(turn.id, async () => {
-        if (++calls > app.settings.manager.callsPerTurn) ending.abort(looping(app))
+        if (calls.length >= app.settings.manager.callsPerTurn) ending.abort(looping(app))
         if (ending.signal.aborted) throw new Refusal('conflict', 'turn_over')
+        const made = { tool: tool.name, input, accepted: false, acted: false }
+        calls.push(made)
         const reply = await tool.handle({ app, actor: MANAGER, turn }, input)
-        if (!tool.readOnly) acts += 1
+        Object.assign(made, { accepted: true, acted: !tool.readOnly })
         return reply
       }),
     end: (how) => ending.abort(how),
     ended: ending.signal,
-    acts: () => inOrder(turn.id, async () => acts),
+    calls: () => inOrder(turn.id, async () => calls),
   }
 }
 

@@ -1,0 +1,7 @@
+import { chatSituations } from './chat.ts'
+import { patrolSituations } from './patrol.ts'
+import { planSituations } from './plans.ts'
+import { questionSituations } from './questions.ts'
+
+/** All are model-labelled. */
+export const situations = [...chatSituations, ...planSituations, ...questionSituations, ...patrolSituations]
