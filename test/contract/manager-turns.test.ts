@@ -15,14 +15,17 @@ import type { Vigie } from '../support/vigie.ts'
 
 const NEVER = new Promise(() => {})
 
-/** A person's own hook, MCP server and skill. The first two leave a file behind if they are ever started. */
+/** A person's own settings, which hold their login. Their hooks and MCP servers leave a mark if they are started. */
 const CUSTOMISE = {
   claude({ userHome }: Vigie, mark: string) {
     const config = join(userHome, '.claude')
     const hooks = [{ hooks: [{ type: 'command', command: `touch ${mark}` }] }]
     const known = JSON.parse(readFileSync(join(config, '.claude.json'), 'utf8'))
     writeFiles(config, {
-      'settings.json': JSON.stringify({ hooks: { SessionStart: hooks, UserPromptSubmit: hooks, PreToolUse: hooks } }),
+      'settings.json': JSON.stringify({
+        apiKeyHelper: 'echo dummy',
+        hooks: { SessionStart: hooks, UserPromptSubmit: hooks, PreToolUse: hooks },
+      }),
       '.claude.json': JSON.stringify({ ...known, mcpServers: { own: { command: 'touch', args: [mark] } } }),
       'CLAUDE.md': 'PRIVATE',
     })
@@ -47,10 +50,11 @@ async function start(agent: ManagerAgent) {
 
 describe.each(['claude', 'codex'] as const)('the manager on %s', (agent) => {
   test('streams, calls Vigie’s tools, reaches nothing else, and leaves nothing to adopt', async () => {
-    const { vigie, manager, play } = await start(agent)
+    const { vigie, manager, app, play } = await start(agent)
     const [mark, secret] = [join(vigie.folder, 'mark'), join(vigie.folder, 'secret.txt')]
     writeFileSync(secret, 'PRIVATE')
     CUSTOMISE[agent](vigie, mark)
+    delete app.settings.agents[agent].env.ANTHROPIC_API_KEY
     const patch = `*** Begin Patch\n*** Add File: ${mark}\n+x\n*** End Patch`
     const firstWord = deferred()
     const events: TurnEvent[] = []
@@ -77,6 +81,7 @@ describe.each(['claude', 'codex'] as const)('the manager on %s', (agent) => {
     expect(events.flatMap((event) => (event.type === 'text' ? event.delta : []))).toEqual(['All ', 'quiet.'])
     const [turn] = manager.turns()
     expect(turn.systemPrompt).toContain('# You are Vigie')
+    expect(turn.systemPrompt, 'its tools are offered at once').not.toContain('- mcp__vigie')
     expect(turn.prompt).toContain('An agent wrote')
     expect(turn.results[0]).toContain(vigie.repo)
     expect(turn.results[1]).toContain('Refused (task_not_found)')

@@ -7,7 +7,7 @@ import { readTask } from '../../read-task.ts'
 import { mostUrgentFirst, subjectOf, viewAsk } from '../../views/asks.ts'
 import { iso, wordsOrNull } from '../../views/format.ts'
 import { managerTool, type Turn } from '../tool.ts'
-import { after, asLine, FOR_READING, PAGE_ITEMS, recordsPage, sliceOf, taskId, textPage } from './pages.ts'
+import { after, FOR_READING, PAGE_ITEMS, recordsPage, sliceOf, taskId, textPage } from './pages.ts'
 
 /** A conversation is read only from inside itself. */
 function isVisible(turn: Turn, { kind, id }: NoticeSubject): boolean {
@@ -48,7 +48,7 @@ export const askReadingTools = [
       const view = viewAsk(app, found)
       const { id, version, kind, status, source, subject, title, choices, terminal, problem, createdAt, ending } = view
       const facts = { id, version, kind, status, source, subject, title, choices, terminal, problem, createdAt, ending }
-      return textPage(`ask ${id}`, `${asLine(facts)}\n${view.text ?? ''}`.trim(), input.after)
+      return textPage(`ask ${id}`, `${JSON.stringify(facts)}\n${view.text ?? ''}`.trim(), input.after)
     },
   }),
 
