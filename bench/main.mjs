@@ -10,8 +10,9 @@ import { prs } from './measures/prs.mjs'
 import { reading } from './measures/reading.mjs'
 import { scale } from './measures/scale.mjs'
 import { start } from './measures/start.mjs'
+import { wave } from './measures/wave.mjs'
 
-const MEASURES = { page, reading, latency, hook, idle, start, scale, prs }
+const MEASURES = { page, reading, latency, hook, idle, start, scale, prs, wave }
 
 function rowOf({ measure, value, baseline = '', target = '', isMet }) {
   const verdict = isMet === undefined ? '' : isMet ? 'met' : '**missed**'

@@ -45,6 +45,10 @@ export interface ToolCall {
   ref: string
   /** Its command line, if it runs a shell. */
   command: string | null
+  /** The files that it edits, if it is an editing tool. */
+  edits?: string[]
+  /** Where it runs, if the agent says. */
+  folder?: string | undefined
   bySubagent: boolean
   /** How much a denial can carry whole. A longer amendment has to go as a message, at the pause after this call. */
   roomCharacters?: number

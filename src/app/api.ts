@@ -25,3 +25,4 @@ export type {
   TaskView,
   WorkspaceView,
 } from './views/schemas.ts'
+export type { QueueView, TicketView, WaveView } from './views/wave-schemas.ts'

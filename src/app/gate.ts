@@ -8,6 +8,7 @@ import { text } from '../rules/text/text.ts'
 import { inWords } from '../rules/text/words.ts'
 import type { App } from './app.ts'
 import { changeTask } from './decide.ts'
+import { gateSharedCall } from './waves/gate.ts'
 
 function denyForAmendments(change: TaskChange, roomCharacters = Infinity): Denial {
   const wordsOf = ({ id, body }: Message): string => marked(id, inWords(body))
@@ -21,6 +22,8 @@ export async function gateCall(app: App, task: Task, call: ToolCall): Promise<De
   const { ref, command, bySubagent } = call
   // An amendment is for the main agent: a sub-agent would take it away with it.
   const isAmended = (current: Task): boolean => !bySubagent && isCallHeld(current)
+  const refusal = task.workplace.kind === 'shared' && !isAmended(task) ? await gateSharedCall(app, task, call) : null
+  if (refusal) return { reason: inWords(refusal), amendments: [] }
   if (!isAmended(task) && (command === null || !isActHeld(task, command, app.policy))) return null
   return changeTask(app, task.id, (change) => {
     if (isAmended(change.unit)) return denyForAmendments(change, call.roomCharacters)

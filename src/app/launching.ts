@@ -4,8 +4,8 @@ import type { Actor } from '../rules/actor.ts'
 import type { Autonomy } from '../rules/facts.ts'
 import { quoted } from '../rules/prs/feedback.ts'
 import { Refusal } from '../rules/refusal.ts'
-import { createTask, folderName, plannedWorktree, titleOf } from '../rules/tasks/create.ts'
-import { addSubtask } from '../rules/tasks/subtasks.ts'
+import { createTask, folderName, plannedWorktree, sharedWorkplace, titleOf } from '../rules/tasks/create.ts'
+import { addSubtask, hasRoomForSubtasks } from '../rules/tasks/subtasks.ts'
 import type { Task } from '../rules/tasks/task.ts'
 import { headline, text } from '../rules/text/text.ts'
 import { inWords } from '../rules/text/words.ts'
@@ -54,7 +54,7 @@ async function parentOf(app: App, { parent: id, repo, dependsOn }: LaunchRequest
   if (id === undefined) return null
   const parent = await readTask(app, id)
   const lineage = await lineageOf(app, parent)
-  if (parent.repo === null || parent.workplace.branch === null) throw new Refusal('conflict', 'subtask_no_branch')
+  if (parent.repo === null || !hasRoomForSubtasks(parent)) throw new Refusal('conflict', 'subtask_no_branch')
   if (repo !== undefined && repo !== parent.repo)
     throw new Refusal('invalid', 'subtask_other_repo', { name: parent.repo })
   if (lineage.length > MAX_SUBTASK_DEPTH)
@@ -101,7 +101,9 @@ export async function planLaunch(
   const prompt = issue?.prompt ?? request.prompt
   const limit = adapter.maxPromptBytes ?? Infinity
   if (Buffer.byteLength(prompt) > limit) throw new Refusal('too_large', 'prompt_too_large', { agent, limit })
-  const base = parent?.workplace.branch ?? (await resolveBase(root, (await repoSettings(root)).base)).base
+  const settings = await repoSettings(root)
+  const isShared = parent ? parent.workplace.kind === 'shared' : settings.checkout === 'shared'
+  const base = parent?.workplace.branch ?? (await resolveBase(root, settings.base)).base
   const named = request.title ?? issue?.title
   const title = named === undefined ? titleOf(prompt) : headline(named, 200)
 
@@ -119,7 +121,9 @@ export async function planLaunch(
       ...{ id, title, prompt, agent, dependencies, owner, model, plan, autonomy, mayMergeAndDeploy },
       ...{ repo: repo.name, traits: adapter.traits, host: app.host, parent: currentParent, issue: issue?.url ?? null },
       dueAt: request.dueAt === undefined ? null : timeOf(request.dueAt),
-      workplace: plannedWorktree({ path: worktreePath(app.home, folder), root, branch: `vigie/${folder}`, base }),
+      workplace: isShared
+        ? sharedWorkplace(root, base)
+        : plannedWorktree({ path: worktreePath(app.home, folder), root, branch: `vigie/${folder}`, base }),
     }
     await saveChange(transaction, null, createTask(launch, circumstances(transaction, actor)))
     return id

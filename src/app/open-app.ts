@@ -88,6 +88,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       refusalsInARow: limits.refusalsInARow,
       feedbackRounds: limits.feedbackRounds,
       findActs: guardedActs,
+      waves: settings.waves,
       mutedNotices: NOTICE_KINDS.filter((kind) => !settings.notices[kind]),
       manager: managerState(managerChoice((await loadWorkspace(store.db)).manager, settings.manager.agent)),
     },

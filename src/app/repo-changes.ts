@@ -11,6 +11,7 @@ import { words } from './operations/operation.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
 import { applyToUnit, readUnit } from './units/changes.ts'
 import { unitKindNamed } from './units/kinds.ts'
+import { requireNothingQueued } from './waves/queue.ts'
 
 export const UNENDED = LABELS.filter((label) => label !== 'done' && label !== 'abandoned')
 
@@ -53,6 +54,7 @@ export async function removeRepository(transaction: Transaction, actor: Actor, n
   const repo = await repoIn(transaction, name)
   const unended = await listTasks(db, { labels: UNENDED, repo: name, limit: 1 })
   if (unended.items.length > 0) throw new Refusal('conflict', 'repo_in_use', { name })
+  await requireNothingQueued(db, name)
   await removeRepo(db, name)
   await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_removed', { name })))
   return repo
@@ -68,6 +70,7 @@ export async function renameRepository(
   const repo = await repoIn(transaction, name)
   if (to === name) return repo
   await requireFreeName(transaction, to)
+  await requireNothingQueued(db, name)
   const { taskIds, units } = await renameRepo(db, name, to)
   const follow = ({ unit: task }: TaskChange): void => {
     for (const holder of [task, ...task.prs]) if (holder.repo === name) holder.repo = to

@@ -12,7 +12,7 @@ import { listRepos, type Repo } from '../store/records.ts'
 import type { App } from './app.ts'
 import type { RepoView } from './views/schemas.ts'
 
-const SETTINGS_FILE = '.vigie.yaml'
+export const SETTINGS_FILE = '.vigie.yaml'
 
 export async function repoNamed(app: App, name: string): Promise<Repo> {
   const repo = (await listRepos(app.store.db)).find((candidate) => candidate.name === name)
@@ -46,15 +46,22 @@ async function missingToken({ hosted }: App, root: string): Promise<string[]> {
   }
 }
 
+async function unknownPins(app: App, { pins }: RepoSettings): Promise<string[]> {
+  const known = (await listRepos(app.store.db)).map(({ name }) => name)
+  const unknown = Object.keys(pins).filter((name) => !known.includes(name))
+  return unknown.map((name) => inWords(text('pin_unknown_repo', { name })))
+}
+
 /** A repository that has broken since it was added is still listed, with what is wrong. */
 export async function viewRepo(app: App, { name, path }: Repo): Promise<RepoView> {
   try {
     const settings = await repoSettings(path)
     const { base } = await resolveBase(path, settings.base)
-    const ofForge = settings.forge === 'local' ? [] : await missingToken(app, path)
-    return { name, path, base, warnings: [...(await uncommittedSettings(path)), ...ofForge] }
+    const ofForge = settings.forge === 'local' || settings.checkout === 'shared' ? [] : await missingToken(app, path)
+    const warnings = [...(await uncommittedSettings(path)), ...ofForge, ...(await unknownPins(app, settings))]
+    return { name, path, base, shared: settings.checkout === 'shared', warnings }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
-    return { name, path, base: null, warnings: [error.message] }
+    return { name, path, base: null, shared: false, warnings: [error.message] }
   }
 }

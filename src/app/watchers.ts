@@ -3,6 +3,7 @@ import { joinWatcher } from './manager/background/joins.ts'
 import { presenceWatcher } from './manager/background/presence.ts'
 import { pushWhenNeeded } from './notices/routing.ts'
 import type { ChangedTask, ChangedUnit, Transaction } from './transaction.ts'
+import { queueWatcher } from './waves/watcher.ts'
 
 /** Draws what one unit's change means for others, in the same commit. It sees every change, so it must be cheap. */
 export interface Watcher {
@@ -12,4 +13,4 @@ export interface Watcher {
   manager?(transaction: Transaction, changed: Record<'before' | 'after', Policy['manager']>): Promise<void>
 }
 
-export const watchers: Watcher[] = [pushWhenNeeded, joinWatcher, presenceWatcher]
+export const watchers: Watcher[] = [queueWatcher, pushWhenNeeded, joinWatcher, presenceWatcher]

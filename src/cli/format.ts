@@ -100,6 +100,10 @@ export function taskDetailLines(task: TaskDetailView): string[] {
       task.prs.flatMap((pr) => item(prLine(pr))),
     ),
     ...section(
+      'Tickets',
+      task.tickets.flatMap(({ id, state, subject }) => item(`${id}  (${state}) ${subject}`)),
+    ),
+    ...section(
       'Subtasks',
       task.subtasks.flatMap(({ id, title, why }) => item(`${id}  ${title}: ${why}`)),
     ),

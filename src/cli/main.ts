@@ -11,6 +11,7 @@ import { addReportCommands } from './commands/report.ts'
 import { addServerCommands } from './commands/server.ts'
 import { addSessionCommands } from './commands/sessions.ts'
 import { addTaskCommands } from './commands/tasks.ts'
+import { addWaveCommands } from './commands/waves.ts'
 import { addWorkspaceCommands } from './commands/workspace.ts'
 import { asJson, printable, UsageError } from './output.ts'
 import { VigieCommand } from './program.ts'
@@ -55,6 +56,7 @@ addNoticeCommands(program)
 addManagerCommands(program.commandsGroup('The manager:'))
 addSessionCommands(program.commandsGroup('A task’s session:'))
 addPeopleCommands(program.commandsGroup('People:'))
+addWaveCommands(program.commandsGroup('Shared checkouts:'))
 addReportCommands(program.commandsGroup('For agents:'))
 
 // `vigie --json tasks` means `vigie tasks --json`.

@@ -14,7 +14,7 @@ export interface Checkout {
   previous: string | null
 }
 
-const globalOptions = '-C -c --git-dir --work-tree --namespace --config-env'
+export const globalOptions = '-C -c --git-dir --work-tree --namespace --config-env'
 const newBranch = '-b -B -c -C --create --force-create --orphan'
 const valuedOptions = new Map([
   ['push', '-o --push-option --repo --receive-pack --exec'],

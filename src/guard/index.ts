@@ -7,6 +7,8 @@ import { programName } from './program-name.ts'
 import { forEachCommand, type RunCommand } from './shell.ts'
 import { toolAct } from './tools.ts'
 
+export { forbiddenIn } from './shared-checkout.ts'
+
 /** The merges and deployments that a shell command line would perform, in order and each once. */
 export function guardedActs(command: string, context: GuardContext): GuardedAct[] {
   const own = readOwnCommands(context.own)

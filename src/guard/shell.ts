@@ -1,5 +1,6 @@
-import { type Command, type For, forEachChild, parse, type SyntaxNode } from 'unbash'
+import { type Command, type For, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash'
 import { expandWord, hereDocValue, type Values, wordValue } from './expand.ts'
+import { type Folder, folderAfter, pathFrom } from './folders.ts'
 import { printedBy } from './printed.ts'
 import { unwrap } from './wrappers.ts'
 
@@ -9,12 +10,20 @@ export interface RunCommand {
   input: string | null
   /** The simple command that it is, or is wrapped in, as written. */
   text: string
+  folder: Folder
 }
 
 /** May answer with what the command prints. */
 type OnCommand = (command: RunCommand) => string | null
 
-interface Walk extends Values {
+interface Surroundings {
+  /** Where the line starts, and then where its `cd`s have led. */
+  folder: Folder
+  /** Gets each file that output is sent to, where the line says which. */
+  onRedirect?: (path: string) => void
+}
+
+interface Walk extends Values, Surroundings {
   functions: Map<string, SyntaxNode>
   depth: number
   onCommand: OnCommand
@@ -27,8 +36,13 @@ const spareCharacters = 50_000
 const leastCost = 20
 
 /** Goes through every command that a line may run, in order. A wrapper is followed by what it wraps. */
-export function forEachCommand(line: string, onCommand: OnCommand): void {
+export function forEachCommand(
+  line: string,
+  onCommand: OnCommand,
+  surroundings: Surroundings = { folder: null },
+): void {
   const walk: Walk = {
+    ...surroundings,
     variables: new Map(),
     positionals: [],
     printed: new WeakMap(),
@@ -67,6 +81,12 @@ function visit(node: SyntaxNode, walk: Walk, input: string | null): string | nul
       else walk.printed.set(node, outputs.join('\n'))
       return null
     }
+    case 'Subshell':
+      visit(node.body, { ...walk }, input)
+      return null
+    case 'Redirect':
+      visitRedirect(node, walk, input)
+      return null
     case 'Function':
       walk.functions.set(node.name.value, node.body)
       return null
@@ -77,6 +97,15 @@ function visit(node: SyntaxNode, walk: Walk, input: string | null): string | nul
       forEachChild(node, (child) => visit(child, walk, input))
       return null
   }
+}
+
+function visitRedirect({ operator, target }: Redirect, walk: Walk, input: string | null): void {
+  if (!target) return
+  visit(target, walk, input)
+  const word = wordValue(target, walk)
+  const isWritten = operator.includes('>') && !(operator === '>&' && /^(\d+|-)$/.test(word))
+  const path = isWritten ? pathFrom(walk.folder, word) : null
+  if (path) walk.onRedirect?.(path)
 }
 
 function visitLoop(loop: For, walk: Walk): void {
@@ -110,7 +139,9 @@ function visitCommand(command: Command, walk: Walk, piped: string | null): strin
     return visit(body, { ...walk, positionals: words.slice(1), depth: walk.depth + 1 }, input)
   }
   if (words[0] === 'shift') walk.positionals = walk.positionals.slice(Number(words[1] ?? 1))
-  return visitWords({ words, input, text }, walk) ?? printedBy(words, input)
+  const { folder } = walk
+  walk.folder = folderAfter(words, folder)
+  return visitWords({ words, input, text, folder }, walk) ?? printedBy(words, input)
 }
 
 function visitWords(command: RunCommand, walk: Walk): string | null {

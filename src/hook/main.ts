@@ -50,13 +50,15 @@ async function pass(body: string): Promise<void> {
 async function gate(body: string): Promise<void> {
   const reply = await post(body, AbortSignal.timeout(GATE_WITHIN_MS))
   if (reply && reply.status < 300) return void process.stdout.write(reply.body)
-  const { tool_name: tool, tool_input: input } = JSON.parse(body)
+  const { tool_name: tool, tool_input: input, cwd } = JSON.parse(body)
   if (String(tool).startsWith(REPORT_TOOL)) return reply && reply.status < 500 ? undefined : keep(body)
   if (!order || !SHELL_TOOLS.includes(tool)) return
-  const { context, reason } = JSON.parse(order)
-  const { guardedActs } = await import('../guard/index.ts')
-  if (guardedActs(String(input.command), context).length > 0)
-    answer(body, { permissionDecision: 'deny', permissionDecisionReason: reason })
+  const { context, reason, shared } = JSON.parse(order)
+  const { guardedActs, forbiddenIn } = await import('../guard/index.ts')
+  const line = String(input.command)
+  const deny = (why: string): void => answer(body, { permissionDecision: 'deny', permissionDecisionReason: why })
+  if (shared && forbiddenIn(line, cwd ?? shared.path, shared.roots).length > 0) deny(shared.reason)
+  else if (context && guardedActs(line, context).length > 0) deny(reason)
 }
 
 if (url && token)

@@ -26,6 +26,9 @@ export type EffectKind =
   | 'clean_up'
   | 'chat_turn'
   | 'carry_out'
+  | 'wave'
+  | 'check_tickets'
+  | 'write_entries'
 
 export interface JournalEntry {
   at: number

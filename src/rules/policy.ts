@@ -1,5 +1,6 @@
 import type { FindActs } from './guard/acts.ts'
 import type { NoticeKind } from './notices/notice.ts'
+import type { WavePolicy } from './waves/queue.ts'
 
 /** The settings that the rules depend on. */
 export interface Policy {
@@ -31,6 +32,7 @@ export interface Policy {
   /** How often a PR's troubles go to the agent before a person is asked. */
   feedbackRounds: number
   findActs: FindActs
+  waves: WavePolicy
   mutedNotices: NoticeKind[]
   /** A paused manager still has control of its tasks, and takes no turn. */
   manager: 'off' | 'paused' | 'on'

@@ -2,12 +2,21 @@ import { expect, test } from 'vitest'
 import { parseRepoSettings } from './repo-settings.ts'
 
 const UNGUARDED = { forge: 'auto', guard: null, guarded: { merge: [], deploy: [] } }
+const UNSHARED = {
+  checkout: 'worktree',
+  check: null,
+  validate: false,
+  sharedFiles: [],
+  ledger: null,
+  pins: {},
+  changePrefix: 'C-',
+}
 const parse = (source: string | null) => parseRepoSettings(source, '.vigie.yaml')
 
 test.each([null, '', '# nothing yet\n', '---\n', 'base:\nsetup: ""\nverify: ~\nopenPr:'])(
   '%j is the defaults',
   (source) => {
-    expect(parse(source)).toEqual({ base: null, setup: null, verify: null, openPr: true, ...UNGUARDED })
+    expect(parse(source)).toEqual({ base: null, setup: null, verify: null, openPr: true, ...UNGUARDED, ...UNSHARED })
   },
 )
 
@@ -18,6 +27,7 @@ test('values are the text as written', () => {
     verify: 'false',
     openPr: false,
     ...UNGUARDED,
+    ...UNSHARED,
   })
   expect(parse('verify: |\n  npm run lint\n  ! grep TODO a.ts\n').verify).toBe('npm run lint\n! grep TODO a.ts')
 })
@@ -50,3 +60,12 @@ test('the guard and the forge take their own words only', () => {
   expect(() => parse('guard: block')).toThrow('"guard" must be one of report, hold')
   expect(() => parse('guarded:\n  deploy: make deploy')).toThrow('must be a list of commands')
 })
+
+test.for([
+  ['sharedFiles: [../LOG]', 'takes a file’s path'],
+  ['ledger: .git/ledger', 'takes a file’s path'],
+  ['pins: {addon: /pin}', 'takes a file’s path'],
+  ['sharedFiles: LOG', 'takes a list of paths'],
+  ['sharedFiles: [./LOG]\nledger: LOG', 'has another role'],
+  ['changePrefix: V2', 'does not end with a digit'],
+])('%j is refused', ([source, why]) => expect(() => parse(source)).toThrow(why))

@@ -32,6 +32,8 @@ const timings = section({
   adoptWithin: value.duration.prefault('1d'),
   prsEvery: value.timer.prefault('1m'),
   sweepEvery: value.timer.prefault('1m'),
+  depositAnswerWithin: value.timer.prefault('45s'),
+  indexLockWait: value.timer.prefault('30s'),
   commandTimeout: value.timer.prefault('30m'),
 })
 
@@ -42,6 +44,7 @@ const limits = section({
   managerActs: value.count.default(6),
   nudgesInARow: value.count.default(3),
   rewordings: value.count.default(2),
+  ticketPaths: value.count.default(10_000),
   refusalsInARow: value.count.default(3),
   feedbackRounds: value.count.default(3),
 })
@@ -75,6 +78,12 @@ const chat = section({
   contextSize: value.size.prefault('32KiB'),
 })
 
+const waves = section({
+  size: value.count.default(8),
+  queuedTickets: value.count.default(200),
+  endOfDay: value.timeOfDay.prefault('18:00'),
+})
+
 const guardMode = value.oneOf('report', 'hold')
 
 export const workspaceSchema = section({
@@ -93,6 +102,7 @@ export const workspaceSchema = section({
   slack: section({ webhookUrl: value.url, appToken: value.word.optional(), api: value.url.optional() }).optional(),
   email: section({ smtp: value.smtpUrl, from: value.mailbox }).optional(),
   chat: chat.prefault({}),
+  waves: waves.prefault({}),
   timings: timings.prefault({}),
   limits: limits.prefault({}),
 }).superRefine(({ agents, defaultAgent }, context) => {
@@ -118,4 +128,18 @@ export const repoSchema = section({
   forge: value.oneOf('auto', 'local').default('auto'),
   guard: guardMode.optional(),
   guarded: section({ merge: value.commandList.prefault([]), deploy: value.commandList.prefault([]) }).prefault({}),
+  checkout: value.oneOf('worktree', 'shared').default('worktree'),
+  check: value.shellCommand.optional(),
+  validate: value.onOrOff.default(false),
+  sharedFiles: z.array(value.repoPath, 'settings_want_paths' satisfies TextCode).prefault([]),
+  ledger: value.repoPath.optional(),
+  pins: z.record(z.string(), value.repoPath, 'settings_want_keys' satisfies TextCode).prefault({}),
+  changePrefix: value.changePrefix.default('C-'),
+}).superRefine(({ sharedFiles, ledger, pins }, context) => {
+  const roles = Object.entries(pins).map(([name, file]) => ({ path: ['pins', name], file }))
+  const taken = new Set(sharedFiles)
+  for (const { path, file } of [...roles, ...(ledger ? [{ path: ['ledger'], file: ledger }] : [])]) {
+    if (taken.has(file)) context.addIssue({ code: 'custom', path, ...value.problem('settings_file_used_twice') })
+    taken.add(file)
+  }
 })

@@ -108,3 +108,18 @@ export function oneOf<const Choice extends string>(...choices: Choice[]): z.ZodT
     choices: choices.join(', '),
   })
 }
+
+/** Minutes after midnight, or null for `off`. */
+export const timeOfDay = scalar('settings_want_time', (written) => {
+  if (SWITCHES.get(written.toLowerCase()) === false) return null
+  const [, hours, minutes] = /^([01]?\d|2[0-3]):([0-5]\d)$/.exec(written) ?? []
+  return hours === undefined ? undefined : Number(hours) * 60 + Number(minutes)
+})
+
+/** From the repository's root, as git names it. */
+export const repoPath = scalar('settings_want_path', (written) => {
+  const path = written.replace(/^(\.\/)+/, '')
+  return path.split('/').some((part) => /^(\.{0,2}|\.git)$|\p{Cc}/iu.test(part)) ? undefined : path
+})
+
+export const changePrefix = scalar('settings_want_prefix', (written) => /^\S{0,19}[^\s\d]$/.exec(written)?.[0])

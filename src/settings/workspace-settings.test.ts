@@ -42,6 +42,7 @@ test('without a file, every setting has its default', async () => {
   expect(settings.limits).toEqual({
     requestBytes: 1_048_576,
     messageBytes: 262_144,
+    ticketPaths: 10_000,
     deliveredFileBytes: 104_857_600,
     refusalsInARow: 3,
     feedbackRounds: 3,

@@ -66,6 +66,7 @@ export const POLICY: Policy = {
   remindBeforeMs: HOUR,
   manager: 'off',
   findActs: guardedActs,
+  waves: { size: 8, queuedTickets: 200, endOfDay: 18 * 60 },
 }
 
 const ABLE: AgentTraits = {

@@ -10,15 +10,26 @@ import type { Payload } from './payload.ts'
 /** Claude Code cuts a longer denial short, or moves it to a file. */
 const DENIAL_ROOM_CHARACTERS = 8000
 const QUEUED_WITHIN_MS = 3000
+const EDITING_TOOLS = ['Edit', 'MultiEdit', 'Write', 'NotebookEdit']
 
 function commandOf({ tool_name: tool, tool_input: { command } }: Payload): string | null {
   return SHELL_TOOLS.includes(tool) && typeof command === 'string' ? command : null
 }
 
+function editsOf({ tool_name: tool, tool_input: input }: Payload): string[] {
+  const path = input.file_path ?? input.notebook_path
+  return EDITING_TOOLS.includes(tool) && typeof path === 'string' ? [path] : []
+}
+
 /** Returns the words to deny the call with, if it must be. */
 export async function askGate(session: SessionLink, payload: Payload): Promise<string | null> {
   const call = { ref: payload.tool_use_id ?? '', command: commandOf(payload), bySubagent: Boolean(payload.agent_id) }
-  const denial = await session.gate({ ...call, roomCharacters: DENIAL_ROOM_CHARACTERS })
+  const denial = await session.gate({
+    ...call,
+    edits: editsOf(payload),
+    folder: payload.cwd,
+    roomCharacters: DENIAL_ROOM_CHARACTERS,
+  })
   return denial && [...denial.amendments, denial.reason].join('\n\n')
 }
 

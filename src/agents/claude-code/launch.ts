@@ -4,10 +4,9 @@ import { SHELL_TOOLS } from '../../guard/shell-tools.ts'
 import { exists } from '../../host/files.ts'
 import { shellQuote } from '../../host/shell.ts'
 import type { Autonomy } from '../../rules/facts.ts'
-import { holdsActs } from '../../rules/guard/acts.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import type { LaunchPlan, OutgoingMessage, SessionLink } from '../adapter.ts'
-import { gateHookCommand } from '../gate-hook.ts'
+import { gateHookCommand, hasStandingOrder } from '../gate-hook.ts'
 import { marked } from '../marker.ts'
 import { protocolFor } from '../protocol.ts'
 
@@ -51,7 +50,7 @@ function hooks(session: SessionLink, protocolFile: string): object {
   return {
     ...Object.fromEntries(overHttp.map((event) => [event, [http]])),
     // An HTTP hook fails open. A process of its own can still deny a guarded command.
-    PreToolUse: holdsActs(session.task())
+    PreToolUse: hasStandingOrder(session.task())
       ? [
           { matcher: `^(?!${shells})`, ...http },
           { matcher: `^${shells}`, hooks: [run(gateHookCommand(session))] },

@@ -5,6 +5,7 @@ export const payloadSchema = z.object({
   hook_event_name: z.string(),
   session_id: z.string(),
   transcript_path: z.string(),
+  cwd: z.string().optional(),
   permission_mode: z.string().optional(),
   /** Set on a sub-agent's events. */
   agent_id: z.string().optional(),

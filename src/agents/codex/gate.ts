@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { SHELL_TOOLS } from '../../guard/shell-tools.ts'
+import { patchedFiles } from '../../guard/written-files.ts'
 import type { SessionLink } from '../adapter.ts'
 
 const payloadSchema = z.discriminatedUnion('hook_event_name', [
@@ -8,6 +9,7 @@ const payloadSchema = z.discriminatedUnion('hook_event_name', [
     tool_name: z.string(),
     tool_input: z.object({ command: z.string().nullable().default(null) }).catch({ command: null }),
     tool_use_id: z.string(),
+    cwd: z.string().optional(),
     /** Set on a sub-agent's calls. */
     agent_id: z.string().nullish(),
   }),
@@ -24,7 +26,9 @@ export async function onGateHook(session: SessionLink, given: unknown): Promise<
     return null
   }
   const command = SHELL_TOOLS.includes(payload.tool_name) ? payload.tool_input.command : null
-  const denial = await session.gate({ ref: payload.tool_use_id, command, bySubagent: Boolean(payload.agent_id) })
+  const edits = payload.tool_name === 'apply_patch' ? patchedFiles(payload.tool_input.command ?? '') : []
+  const call = { ref: payload.tool_use_id, command, edits, folder: payload.cwd }
+  const denial = await session.gate({ ...call, bySubagent: Boolean(payload.agent_id) })
   if (!denial) return null
   // In code mode a denial is only an exception, which the script may swallow. Context reaches the model regardless.
   const context = denial.amendments.length > 0 ? { additionalContext: denial.amendments.join('\n\n') } : {}

@@ -7,6 +7,7 @@ import { type Text, text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
 import type { AgentAdapter, OutgoingMessage, SessionLink } from '../adapter.ts'
 import { pasteAndEnter } from '../paste.ts'
+import { sharedProtocol } from '../protocol.ts'
 import { outputFile, takesBracketedPaste, trimOutput } from './output.ts'
 import { readPromptLine } from './prompt-line.ts'
 
@@ -94,7 +95,9 @@ export const commandAdapter: AgentAdapter = {
   async launch(session, prompt, unheard) {
     await writeFile(outputFile(session), '', { mode: 0o600 })
     const { words, carriedIds } = withMessages(instructions(session.task()), unheard)
-    const env = { VIGIE_PROMPT: words, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
+    const isShared = session.task().workplace.kind === 'shared'
+    const protocol: Record<string, string> = isShared ? { VIGIE_PROTOCOL: sharedProtocol(session.task()) } : {}
+    const env = { VIGIE_PROMPT: words, ...protocol, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
     return { command: session.program.command, env, carriesPrompt: true, carriedIds, outputFile: outputFile(session) }
   },
 

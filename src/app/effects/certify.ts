@@ -2,6 +2,7 @@ import { evidenceGathered } from '../../rules/certificates/certification.ts'
 import type { Evidence } from '../../rules/certificates/check.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import type { Task } from '../../rules/tasks/task.ts'
+import { hasUnripeTicket } from '../../rules/waves/task-tickets.ts'
 import type { EffectOutcome } from '../../store/job-queue.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
@@ -29,7 +30,8 @@ function awaitsProof({ messages, finish }: Task): boolean {
 export async function certify(app: App, id: string): Promise<EffectOutcome> {
   await catchUp(app, id)
   const task = await readTask(app, id)
-  if (!task.certifying) return
+  // A ticket that ripens, or not, starts the certification again.
+  if (!task.certifying || hasUnripeTicket(task)) return
   if (awaitsProof(task)) return { againInMs: PROOF_LOOK_MS }
   // An outage is not the agent's fault, so the verdict waits for the forge.
   if (await lookAtPrs(app, id)) return atNextRound(app)

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { canonicalPath } from '../../host/files.ts'
+import { headCommit } from '../../host/refs.ts'
 import { runShell } from '../../host/shell.ts'
 import { isWorthVerifying } from '../../rules/certificates/certifier.ts'
 import type { BranchEvidence, Evidence, SubtaskEvidence } from '../../rules/certificates/check.ts'
@@ -10,6 +11,7 @@ import { checkFile } from '../delivered-files.ts'
 import { descendantsOf } from '../family.ts'
 import { readTask } from '../read-task.ts'
 import { readTaskBranch } from '../sensors/branches.ts'
+import { ticketEvidence } from '../waves/evidence.ts'
 
 async function branchEvidence(task: Task): Promise<BranchEvidence | null> {
   const branch = await readTaskBranch(task)
@@ -31,7 +33,7 @@ async function subtaskEvidence(root: Task, subtask: Task): Promise<SubtaskEviden
   return { id, title, state, branch: workplace.branch ?? '', path: workplace.path, ...found }
 }
 
-async function familyEvidence(app: App, id: string): Promise<Pick<Evidence, 'files' | 'subtasks'>> {
+async function familyEvidence(app: App, id: string): Promise<Pick<Evidence, 'files' | 'subtasks' | 'tickets'>> {
   const task = await readTask(app, id)
   const below = task.parent ? [] : await descendantsOf(app, task)
   const delivered = [task, ...below.filter((subtask) => subtaskState(subtask) === 'finished')].flatMap(
@@ -40,13 +42,15 @@ async function familyEvidence(app: App, id: string): Promise<Pick<Evidence, 'fil
   return {
     files: await Promise.all(delivered.map((file) => checkFile(app, file))),
     subtasks: await Promise.all(below.map((subtask) => subtaskEvidence(task, subtask))),
+    ...(task.workplace.kind === 'shared' ? { tickets: await ticketEvidence(app, task) } : {}),
   }
 }
 
 export async function gatherEvidence(app: App, task: Task, command: string | null): Promise<Evidence> {
   const branch = await branchEvidence(task)
   const seen = { ...(await familyEvidence(app, task.id)), branch, problem: null }
-  if (command === null || !branch) return { ...seen, verify: { state: 'not_set' } }
+  const commit = branch?.head ?? (seen.tickets && command !== null ? await headCommit(task.workplace.path) : null)
+  if (command === null || commit === null) return { ...seen, verify: { state: 'not_set' } }
   const unverified: Evidence = { ...seen, verify: { state: 'not_run', command } }
   if (!isWorthVerifying(unverified, await readTask(app, task.id))) return unverified
 
@@ -55,7 +59,7 @@ export async function gatherEvidence(app: App, task: Task, command: string | nul
   app.closing.throwIfAborted()
   const state = run.timedOut ? 'timed_out' : run.ok ? 'passed' : 'failed'
   // All is read again, to catch what changed meanwhile. What `verify` itself leaves behind is not held against it.
-  const after = (await readTaskBranch(task)) ?? branch
-  const verify = { state, command, commit: branch.head, output: run.output } as const
-  return { ...(await familyEvidence(app, task.id)), branch: { ...after, dirty: branch.dirty }, verify, problem: null }
+  const after = branch && { ...((await readTaskBranch(task)) ?? branch), dirty: branch.dirty }
+  const verify = { state, command, commit, output: run.output } as const
+  return { ...(await familyEvidence(app, task.id)), branch: after, verify, problem: null }
 }

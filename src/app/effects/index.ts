@@ -14,6 +14,8 @@ import { readTask } from '../read-task.ts'
 import { lookAtBranch, readCheckpointCommit } from '../sensors/branches.ts'
 import { lookAtSession } from '../sensors/sessions.ts'
 import { sessionLink } from '../session-link.ts'
+import { checkTickets } from '../waves/deposits.ts'
+import { runWaves, writeEntries } from '../waves/effects.ts'
 import { certify } from './certify.ts'
 import { DELIVERY_RETRY_MS, deliverNext } from './deliver.ts'
 import { merge, publish, readPrs, readRemarks } from './prs.ts'
@@ -68,4 +70,7 @@ export const effects: Record<EffectKind, Run> = {
   clean_up: once(cleanUp),
   chat_turn: once(takeChatTurn),
   carry_out: once(carryOut),
+  wave: once(runWaves),
+  check_tickets: once(checkTickets),
+  write_entries: once(writeEntries),
 }

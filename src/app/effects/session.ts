@@ -136,6 +136,7 @@ export function cleanUp(app: App, id: string): Promise<void> {
     await app.tmux.stop(sessionName(id))
     await rm(sessionFolder(app.home, id), { recursive: true, force: true })
     const { kind, state, root, path, branch, base } = workplace
+    if (kind === 'shared') return changeTask(app, id, (change) => worktreeKept(change, text('worktree_kept_shared')))
     if (kind !== 'own' || state !== 'ready' || !root || !branch || !base) return
     const outcome = await removeWorktreeIfSafe({ root, path, branch, base }).catch((error: unknown) => {
       if (error instanceof Refusal) return { removed: false, why: error.text } as const

@@ -8,6 +8,7 @@ import type { Task, Workplace } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
 import { startingCommit } from '../hosting.ts'
 import { repoSettings } from '../repos.ts'
+import { sharedCheckouts } from '../waves/places.ts'
 
 export class SetupFailure extends Refusal {
   readonly output: string
@@ -53,8 +54,9 @@ async function describeFound({ path, baseCommit }: Workplace): Promise<Partial<W
 }
 
 /** Returns what it learnt. A worktree that an agent has used is never made again, only put back if it has gone. */
-export async function prepareWorkplace(app: App, { workplace, parent }: Task): Promise<Partial<Workplace>> {
+export async function prepareWorkplace(app: App, { workplace, parent, repo }: Task): Promise<Partial<Workplace>> {
   const { kind, root, path, branch, state } = workplace
+  if (kind === 'shared') return { sharing: await sharedCheckouts(app, repo) }
   if (kind === 'found' || !root || !branch) return describeFound(workplace)
   if (state === 'planned') return makeWorktree(app, { root, path, branch }, parent && workplace.base)
   if (state === 'ready' && (await isFolder(path))) return {}

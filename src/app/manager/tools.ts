@@ -1,8 +1,16 @@
 import { chatTools } from '../chat/tools.ts'
+import { waveTools } from '../waves/manager-tools.ts'
 import { personTools } from './background/person-tools.ts'
 import { taskTools } from './background/task-tools.ts'
 import { tidyTools } from './background/tidy-tools.ts'
 import { readTools } from './reading/index.ts'
 import type { ManagerTool } from './tool.ts'
 
-export const managerTools: ManagerTool[] = [...chatTools, ...readTools, ...taskTools, ...tidyTools, ...personTools]
+export const managerTools: ManagerTool[] = [
+  ...chatTools,
+  ...readTools,
+  ...waveTools,
+  ...taskTools,
+  ...tidyTools,
+  ...personTools,
+]

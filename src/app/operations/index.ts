@@ -13,6 +13,8 @@ import { peopleOperations } from './people.ts'
 import { reportOperations } from './reports.ts'
 import { steeringOperations } from './steering.ts'
 import { taskOperations } from './tasks.ts'
+import { ticketTools } from './ticket-tools.ts'
+import { waveOperations } from './waves.ts'
 import { workspaceOperations } from './workspace.ts'
 
 /** Every operation, by its route. */
@@ -26,6 +28,8 @@ export const operations = {
   ...managerOperations,
   ...adoptionOperations,
   ...reportOperations,
+  ...ticketTools,
+  ...waveOperations,
   ...noticeOperations,
   ...peopleOperations,
   ...feedbackOperations,

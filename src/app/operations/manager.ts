@@ -5,6 +5,7 @@ import { installedAgent } from '../agents.ts'
 import type { App } from '../app.ts'
 import { currentChoice, switchManager } from '../manager/switch.ts'
 import { managerAgents, managerView, viewManager } from '../views/manager.ts'
+import { waveBeforeManagerChange } from '../waves/requests.ts'
 import { operation } from './operation.ts'
 
 async function agentToRunOn(app: App, named: ManagerAgent | undefined): Promise<ManagerAgent> {
@@ -38,6 +39,8 @@ export const managerOperations = {
     output: managerView,
     async handle({ app, actor }, { action, agent: named }) {
       const agent = action === 'on' ? await agentToRunOn(app, named) : null
+      const present = (await currentChoice(app)).agent
+      if (agent && present && agent !== present) await waveBeforeManagerChange(app, actor)
       await switchManager(app, actor, (current) => {
         if (action === 'on' || action === 'off') return { agent, paused: false }
         if (!current.agent) throw new Refusal('conflict', 'turn_manager_off')

@@ -46,6 +46,7 @@ export function statusOf(task: Task): Text {
       .filter(({ status }) => status === 'applied')
       .map(amendmentWords),
     ...task.subtasks.map((subtask) => text('status_subtask', { ...subtask })),
+    ...task.tickets.map(({ id, state, subject }) => text('status_ticket', { id, state, subject })),
     ...task.asks.filter(isOpen).map(({ id, kind, title }) => text('status_ask', { id, kind, title })),
     ...(task.certificate?.checks ?? []).map(({ name, result, detail }) =>
       text('status_check', { name, result, detail }),

@@ -86,6 +86,7 @@ async function readPrs(app: App, tasks: Task[]): Promise<Text | null> {
 
 function mayHaveUnseenPr(task: Task): boolean {
   if (task.ending || task.parent || task.readOnly || task.publishing || task.workplace.state !== 'ready') return false
+  if (task.workplace.kind === 'shared') return false
   return (
     task.workplace.branch !== task.workplace.base && !task.prs.some((pr) => isUnmerged(pr) && isOwnBranch(task, pr))
   )

@@ -1,8 +1,9 @@
 import { conversationKind } from '../chat/kind.ts'
 import { patrolKind } from '../manager/background/patrol-unit.ts'
+import { queueKind } from '../waves/queue.ts'
 import type { UnitKind } from './kind.ts'
 
-const KINDS: UnitKind[] = [conversationKind, patrolKind]
+const KINDS: UnitKind[] = [queueKind, conversationKind, patrolKind]
 
 export function unitKindNamed(name: string): UnitKind {
   const kind = KINDS.find((known) => known.name === name)

@@ -10,6 +10,7 @@ import {
   subtaskView,
 } from './completion-schemas.ts'
 import { actor, messageView, time } from './message-schemas.ts'
+import { taskTicketView } from './wave-schemas.ts'
 
 export const autonomySchema = z.enum(['default', 'edits', 'full'])
 export const controlSchema = z.enum(['human', 'manager'])
@@ -142,6 +143,7 @@ export const taskDetailView = taskView.extend({
   steps: z.array(stepSchema),
   milestone: z.object({ text: z.string(), link: z.string().nullable(), at: time }).nullable(),
   files: z.array(z.object({ name: z.string(), sha256: z.string(), bytes: z.number(), at: time })),
+  tickets: z.array(taskTicketView).describe('What it deposited in a shared checkout, oldest first'),
   tokens: z.number(),
   tokenBudget: z.number().nullable(),
 })
@@ -159,6 +161,7 @@ export const repoView = z.object({
   name: z.string(),
   path: z.string(),
   base: z.string().nullable(),
+  shared: z.boolean().describe('Its tasks work in the checkout itself, and commit through tickets'),
   warnings: z.array(z.string()),
 })
 

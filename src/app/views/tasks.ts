@@ -6,6 +6,7 @@ import { budgetOf } from '../../rules/tasks/budget.ts'
 import { isPersonAtTerminal, standingBackUntil, whoFollows } from '../../rules/tasks/control.ts'
 import { canResume } from '../../rules/tasks/launch.ts'
 import { noticesOf } from '../../rules/tasks/notices.ts'
+import { hasRoomForSubtasks } from '../../rules/tasks/subtasks.ts'
 import { hasProcess, type Task } from '../../rules/tasks/task.ts'
 import { inWords } from '../../rules/text/words.ts'
 import { latestMessages } from '../../store/task-queries.ts'
@@ -24,7 +25,7 @@ function abilities(task: Task): TaskView['can'] {
   const can: [TaskView['can'][number], boolean][] = [
     ['tell', isOwn && !isAbandoned],
     ['amend', whyNotAmendable(task) === null],
-    ['add_subtask', whyNotAmendable(task) === null && task.repo !== null && task.workplace.branch !== null],
+    ['add_subtask', whyNotAmendable(task) === null && hasRoomForSubtasks(task)],
     ['diff', task.workplace.baseCommit !== null],
     ['terminal', isOwn && hasProcess(task)],
     ['start', task.session.phase === 'queued'],
@@ -120,6 +121,7 @@ export async function viewTaskDetail(app: App, id: string): Promise<TaskDetailVi
     plan: task.planText,
     milestone: milestone && { ...milestone, at: iso(milestone.at) },
     files: task.files.map(({ name, sha256, bytes, at }) => ({ name, sha256, bytes, at: iso(at) })),
+    tickets: task.tickets.map(({ tree, at, ...ticket }) => ({ ...ticket, at: iso(at) })),
     tokenBudget: budgetOf(task, app.policy),
   }
 }

@@ -8,10 +8,14 @@ import { spool } from '../../client/spool.ts'
 import { sessionAddress } from '../connection.ts'
 import { type JsonOption, printable, show, UsageError } from '../output.ts'
 import { jsonCommand, repeatable } from './command.ts'
+import { depositCommand, depositInput } from './waves.ts'
 
 type Tool = keyof Api extends infer Route ? (Route extends `POST /api/report/${infer Name}` ? Name : never) : never
 
 const KEPT = 'Vigie is out of reach just now. This report was kept and will reach it: do not repeat it.'
+
+/** Only their reply is of any use, so they are never kept for later. */
+const ANSWERED_NOW: Tool[] = ['status', 'reserve_change']
 
 async function report<Name extends Tool>(
   tool: Name,
@@ -39,7 +43,7 @@ async function report<Name extends Tool>(
   } catch (error) {
     const isRefused =
       !(error instanceof ApiError) || (error.status > 0 && error.status < 500 && error.code !== 'not_vigie')
-    if (isRefused || !spoolFolder || tool === 'status') throw error
+    if (isRefused || !spoolFolder || ANSWERED_NOW.includes(tool)) throw error
     spool(spoolFolder, {
       path: `/api/report/${tool}`,
       headers: { ...headers, authorization: `Bearer ${address.token}` },
@@ -101,6 +105,27 @@ export function addReportCommands(program: Command): void {
   jsonCommand(parent, 'feedback <number>', 'mark a piece of feedback as handled, once you have shipped its fix')
     .option('--pr <url>', 'your PR with the fix (default: your latest)')
     .action((id: string, options) => report('resolve_feedback', { id: Number(id), pr: options.pr }, options))
+
+  depositCommand(parent).action((paths: string[], options) =>
+    report('deposit_ticket', depositInput(paths, options), options),
+  )
+
+  jsonCommand(
+    parent,
+    'withdraw [ticket]',
+    'take a ticket of yours out of the queue; its files stay as they are',
+  ).action((id: string | undefined, options) => report('withdraw_ticket', { id }, options))
+
+  jsonCommand(parent, 'reserve', 'take the next change id')
+    .option('--repo <name>', 'the repository (default: yours)')
+    .action((options) => report('reserve_change', { repo: options.repo }, options))
+
+  jsonCommand(parent, 'append <file> <text>', 'add an entry to a shared file, such as the change log')
+    .requiredOption('--change <id>', 'the change that it belongs to')
+    .option('--repo <name>', 'the repository (default: yours)')
+    .action((path: string, text: string, { json, ...rest }) =>
+      report('append_shared', { ...rest, path, text, folder: process.cwd() }, { json }),
+    )
 
   jsonCommand(parent, 'finish <text>', 'say that the task is complete; the verdict comes as a message').action(
     (summary: string, options) => report('finish', { summary }, options),

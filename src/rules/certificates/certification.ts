@@ -24,13 +24,18 @@ export function beginCertification(change: TaskChange): void {
 
 export function raiseReviewAsk(change: TaskChange): void {
   const { finish, files, certificate } = change.unit
-  const items = files.map(({ name, sha256 }) => verbatim(`${name} (${shortHash(sha256)})`))
-  const count = certificate?.commits.length ?? 0
+  const tickets = certificate?.tickets ?? []
+  const items = [
+    ...tickets.map(({ id, subject }) => verbatim(`${id} ${subject}`)),
+    ...files.map(({ name, sha256 }) => verbatim(`${name} (${shortHash(sha256)})`)),
+  ]
+  const count = tickets.length || (certificate?.commits.length ?? 0)
+  const ofWork = tickets.length > 0 ? 'ask_review_tickets' : 'ask_review_commits'
   raiseAsk(change, {
     kind: 'review',
     ref: 'result',
     cause: { type: 'review' },
-    title: count > 0 ? text('ask_review_commits', { count }) : text('ask_review_files', { count: files.length }),
+    title: count > 0 ? text(ofWork, { count }) : text('ask_review_files', { count: files.length }),
     text: text('ask_result_text', { summary: finish?.summary ?? '', items }),
   })
 }

@@ -1,5 +1,6 @@
 import type { Subtask } from '../tasks/task.ts'
 import type { Text } from '../text/text.ts'
+import type { TicketEvidence } from '../waves/ticket-checks.ts'
 
 export interface BranchEvidence {
   head: string
@@ -32,13 +33,15 @@ export interface Evidence {
   /** Null outside git. */
   branch: BranchEvidence | null
   files: { name: string; state: 'intact' | 'changed' | 'missing' }[]
+  /** Only in a shared checkout: the tickets that are queued or committed. */
+  tickets?: TicketEvidence[]
   verify: VerifyEvidence
   /** Why the rest could not be gathered. */
   problem: Text | null
 }
 
 export interface Check {
-  name: 'evidence' | 'deliverable' | 'worktree' | 'files' | 'amendments' | 'subtasks' | 'prs' | 'verify'
+  name: 'evidence' | 'deliverable' | 'worktree' | 'files' | 'tickets' | 'amendments' | 'subtasks' | 'prs' | 'verify'
   result: 'passed' | 'failed' | 'skipped'
   /** For a failed check, ends with its remedy. */
   detail: Text

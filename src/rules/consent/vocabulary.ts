@@ -67,6 +67,16 @@ export const VERBS = {
     first: 'deploy, release, publish, ship, déploie, déployez, déployer, publie, publiez, publier, mets en prod',
     anywhere: politely('デプロイ, リリース, 公開, deploy'),
   },
+  push: {
+    first: 'push, commit and push, pousse, poussez, pousser',
+    anywhere: politely('プッシュ, push'),
+  },
+  endDay: {
+    first: `end the day, end of day, end of the day, call it a day, wrap up, close the day, done for today, done for the day,
+      we're done for today, we are done for today, i'm done for today, that's it for today, that's all for today,
+      fin de journée, termine la journée, clôture la journée, c'est tout pour aujourd'hui, c'est fini pour aujourd'hui`,
+    anywhere: '今日はここまで, 今日は終わり, 今日は終了, 本日は終了',
+  },
   cancel: {
     first: `cancel, abandon, abort, deny, drop, kill, stop, scrap, give up,
       annule, annulez, annuler, abandonne, abandonnez, abandonner, arrête, arrêtez, arrêter, laisse tomber`,

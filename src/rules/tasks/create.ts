@@ -37,6 +37,10 @@ export function plannedWorktree(place: { path: string; root: string; branch: str
   return { kind: 'own', ...place, baseCommit: null, state: 'planned', keptBecause: null }
 }
 
+export function sharedWorkplace(root: string, base: string): Workplace {
+  return { kind: 'shared', path: root, root, branch: null, base, baseCommit: null, state: 'planned', keptBecause: null }
+}
+
 export function requireTraits(
   { agent, plan, autonomy, model }: Pick<Task, 'agent' | 'plan' | 'autonomy' | 'model'>,
   traits: AgentTraits,
@@ -123,6 +127,7 @@ export function blankTask(identity: Identity, now: number): Task {
     planText: null,
     milestone: null,
     files: [],
+    tickets: [],
     finish: null,
     round: 0,
     certifying: false,

@@ -26,6 +26,11 @@ export function holdsSlot(task: Task): boolean {
   return task.status.label === 'working' && !task.readOnly && !hasOpenSubtask(task)
 }
 
+/** A subtask starts from its parent's branch, or works beside it in a shared checkout. */
+export function hasRoomForSubtasks({ repo, workplace }: Task): boolean {
+  return repo !== null && (workplace.branch !== null || workplace.kind === 'shared')
+}
+
 export function addSubtask(change: TaskChange, { id, title }: Pick<Task, 'id' | 'title'>): void {
   const parent = change.unit
   if (parent.readOnly) throw new Refusal('conflict', 'adopted_read_only')
@@ -61,7 +66,11 @@ export function subtaskChanged(change: TaskChange, child: Task): void {
   if (state === 'open') {
     const isSettled = parent.certificate?.verified || parent.accepted || (parent.parent && parent.finish)
     if (isSettled && parent.ending?.kind !== 'abandoned') reopenTask(change, text('journal_subtask_open', params))
-  } else if (!parent.ending) tellFromVigie(change, { purpose: 'notice', body: text(`tell_subtask_${state}`, params) })
+  } else if (!parent.ending) {
+    const hasNoBranch = state === 'finished' && child.workplace.kind === 'shared'
+    const body = text(hasNoBranch ? 'tell_shared_subtask_finished' : `tell_subtask_${state}`, params)
+    tellFromVigie(change, { purpose: 'notice', body })
+  }
 }
 
 /** Applied to the subtask. It starts once its parent has a branch, and ends with its parent. */

@@ -8,6 +8,7 @@ import type { Guard } from '../guard/acts.ts'
 import type { Message } from '../messages/message.ts'
 import { isUnmerged, type Pr } from '../prs/pr.ts'
 import type { Text } from '../text/text.ts'
+import type { TaskTicket } from '../waves/task-tickets.ts'
 
 export const LABELS = ['abandoned', 'done', 'needs_you', 'queued', 'session_closed', 'working', 'idle'] as const
 
@@ -29,9 +30,19 @@ export interface AgentTraits {
   resume: boolean
 }
 
+/** A checkout where nobody commits but the gatekeeper. Its reserved files include its shared ones. */
+export interface SharedCheckout {
+  root: string
+  sharedFiles: string[]
+  reservedFiles: string[]
+}
+
 export interface Workplace {
-  /** `own`: a worktree that Vigie makes and may remove. `found`: a folder that a person was working in. */
-  kind: 'own' | 'found'
+  /**
+   * `own`: a worktree that Vigie makes and may remove. `found`: a folder that a person was working in. `shared`: the
+   * repository's own checkout, where the task has no branch.
+   */
+  kind: 'own' | 'found' | 'shared'
   path: string
   /** The repository's checkout; null for a folder outside git. */
   root: string | null
@@ -41,6 +52,8 @@ export interface Workplace {
   state: 'planned' | 'ready' | 'removed'
   /** Why clean-up left it. */
   keptBecause: Text | null
+  /** For a task in a shared checkout: all those of the workspace, as read at its launch. */
+  sharing?: SharedCheckout[]
 }
 
 export interface Session {
@@ -171,6 +184,7 @@ export interface Task extends Unit {
   planText: string | null
   milestone: { text: string; link: string | null; at: number } | null
   files: DeliveredFile[]
+  tickets: TaskTicket[]
 
   finish: { summary: string; at: number } | null
   /** Counts certifications; `certifying` is true while the evidence for the last is being gathered. */

@@ -109,6 +109,13 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
               />
             ))}
           </ul>
+          {line.subject.kind === 'commit_queue' && (
+            <div className="line-links">
+              <Link className="button quiet" href="/queue">
+                <ArrowRight /> {t.queue.open}
+              </Link>
+            </div>
+          )}
           {line.taskId && (
             <div className="line-links">
               <Link className="button quiet" href={taskPath(line.taskId)}>

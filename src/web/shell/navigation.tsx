@@ -7,10 +7,11 @@ import {
   Megaphone,
   MessageSquare,
   Settings,
+  Ticket,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link, useLocation } from 'wouter'
-import { useLineCount } from '../data/queries.ts'
+import { useLineCount, useRepos } from '../data/queries.ts'
 import { openFeedback } from '../feedback/feedback-dialog.tsx'
 import { openAdoption } from '../setup/adoption-dialog.tsx'
 import { t } from '../text/en.ts'
@@ -58,8 +59,10 @@ export function Sections({ isNarrow }: { isNarrow: boolean }): ReactNode {
 }
 
 export function Tools(): ReactNode {
+  const hasQueue = useRepos().data?.some(({ shared }) => shared)
   return (
     <nav className="tools" aria-label={t.shell.tools}>
+      {hasQueue && <Tool href="/queue" icon={Ticket} name={t.queue.title} />}
       <MembersOnly>
         <Button tone="quiet" title={t.setup.adoptTitle} onClick={() => openAdoption({})}>
           <Import /> <span className="tool-name">{t.setup.adoptTitle}</span>

@@ -10,6 +10,7 @@ import { useTitle } from './use-title.ts'
 const CalendarPage = lazy(async () => ({ default: (await import('../calendar/calendar-page.tsx')).CalendarPage }))
 const DiffPage = lazy(async () => ({ default: (await import('../diff/diff-page.tsx')).DiffPage }))
 const FeedbackPage = lazy(async () => ({ default: (await import('../feedback/feedback-page.tsx')).FeedbackPage }))
+const QueuePage = lazy(async () => ({ default: (await import('../queue/queue-page.tsx')).QueuePage }))
 const SettingsPage = lazy(async () => ({ default: (await import('../settings/settings-page.tsx')).SettingsPage }))
 const TerminalPage = lazy(async () => ({ default: (await import('../terminal/terminal-page.tsx')).TerminalPage }))
 
@@ -38,6 +39,7 @@ export function Pages(): ReactNode {
             <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
             <Route path="/tasks/:id/diff">{({ id }) => <DiffPage key={id} id={id} />}</Route>
             <Route path="/calendar" component={CalendarPage} />
+            <Route path="/queue" component={QueuePage} />
             <Route path="/feedback" component={FeedbackPage} />
             <Route path="/settings/:section?">{({ section }) => <SettingsPage section={section} />}</Route>
             <Route component={NotFound} />

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
+import { TaskTickets } from '../queue/task-tickets.tsx'
 import { t } from '../text/en.ts'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
@@ -53,6 +54,7 @@ export function Work({ task }: { task: TaskDetailView }): ReactNode {
         </Section>
       )}
       <Prs task={task} />
+      <TaskTickets tickets={task.tickets} />
       {files.length > 0 && (
         <Section title={t.task.files}>
           <Files id={task.id} files={files} />

@@ -1,11 +1,13 @@
 import { chat } from './chat.ts'
 import { counted } from './counted.ts'
 import { overviewWords } from './overviews.ts'
+import { queueWords } from './queue.ts'
 import { settingsWords } from './settings.ts'
 
 /** Every word of the page's own. The server puts its texts into words itself. */
 export const t = {
   ...overviewWords,
+  ...queueWords,
   ...settingsWords,
   locale: 'en-GB',
   /** 1 is Monday, and 7 Sunday. */

@@ -23,6 +23,7 @@ function moveFor(step: Act, situation: Situation): Move {
   }
   if ('together' in step) return { calls: step.together.flatMap((one) => moveFor(one, situation).calls) }
   if ('tool' in step) return call(`mcp__vigie__${step.tool}`, step.input ?? {})
+  if ('write' in step) return call('Write', { file_path: step.write, content: step.content })
   if ('plan' in step) return proposePlan(step.plan, situation)
   if ('todos' in step) return setTodos(step.todos, situation)
   if ('subagent' in step) {

@@ -23,6 +23,10 @@ export function playInCodex(step: Act, { prepared, subagentCue }: Situation): Mo
 for (const part of content) text(part.text)`)
   }
   if ('code' in step) return inCodeMode(step.code)
+  if ('write' in step) {
+    const patch = `*** Begin Patch\n*** Add File: ${step.write}\n+${step.content}\n*** End Patch`
+    return inCodeMode(`text(await tools.apply_patch(${JSON.stringify(patch)}))`)
+  }
   if ('plan' in step) return { text: `<proposed_plan>\n${step.plan}\n</proposed_plan>` }
   if ('todos' in step) {
     const plan = step.todos.map(({ text, status }) => ({ step: text, status: STATUS[status] }))

@@ -22,6 +22,8 @@ export type Act =
   | { tool: string; input?: Record<string, unknown> }
   /** Calls made in one reply. Codex makes them in one script, which swallows their errors. */
   | { together: Call[] }
+  /** Writes a file with the agent's own editing tool. */
+  | { write: string; content: string }
   | { plan: string }
   | Question
   | { questions: Question[] }

@@ -14,6 +14,7 @@ import { refusals } from './refusals.ts'
 import { settings } from './settings.ts'
 import { transcripts } from './transcripts.ts'
 import { turns } from './turns.ts'
+import { waves } from './waves.ts'
 
 export const english = {
   verbatim: '{{words}}',
@@ -33,5 +34,6 @@ export const english = {
   ...refusals,
   ...settings,
   ...transcripts,
+  ...waves,
   ...turns,
 } as const

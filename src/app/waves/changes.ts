@@ -1,0 +1,23 @@
+import { type Actor, SERVER } from '../../rules/actor.ts'
+import type { QueueChange } from '../../rules/waves/queue.ts'
+import type { App } from '../app.ts'
+import { decide } from '../decide.ts'
+import type { Transaction } from '../transaction.ts'
+import { applyToUnit } from '../units/changes.ts'
+import { queueKind, readQueue } from './queue.ts'
+
+export async function applyToQueue<Result>(
+  transaction: Transaction,
+  actor: Actor,
+  rule: (change: QueueChange) => Result,
+): Promise<Result> {
+  return applyToUnit(transaction, queueKind, await readQueue(transaction.writing.db), actor, rule)
+}
+
+export function changeQueue<Result>(
+  app: App,
+  rule: (change: QueueChange) => Result,
+  actor: Actor = SERVER,
+): Promise<Result> {
+  return decide(app, (transaction) => applyToQueue(transaction, actor, rule))
+}
