@@ -21,6 +21,8 @@ export function joinQuestion(change: TaskChange, id: string, host: { task: Task;
   if (ask.joiners?.length) throw new Refusal('conflict', 'join_has_joiners')
   requireJoinable(ask, task)
   ask.joinedTo = { taskId: host.task.id, askId: host.ask.id }
+  // One that joins as it is raised is no news.
+  change.notices = change.notices.filter(({ askId }) => askId !== id)
   record(change, text('journal_manager_joined', { title: ask.title, name: host.task.title }), askedWords(host.ask))
   return { taskId: task.id, askId: ask.id, name: task.title, question: askedWords(ask) }
 }

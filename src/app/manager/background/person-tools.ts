@@ -15,6 +15,7 @@ import { actOnTask } from '../gate.ts'
 import { type ManagerCall, managerTool } from '../tool.ts'
 import { BACKGROUND, id, words } from './inputs.ts'
 import { applyToPatrol } from './patrol-unit.ts'
+import { joinOnTask } from './task-asks.ts'
 
 const place = id.describe('The id of a task or a goal, or “workspace”.')
 
@@ -60,8 +61,13 @@ export const personTools = [
       on: place,
       question: words(2000).describe('Its first line is the title.'),
       choices: z.array(words(200)).max(6).default([]),
+      sameAs: id.optional().describe('Another task’s open ask of the same question, to join instead of asking twice.'),
     }),
-    async handle(call, { on, ...question }) {
+    async handle(call, { on, sameAs, ...question }) {
+      if (sameAs) {
+        await joinOnTask(call, on, sameAs, (change) => askAboutTask(change, question).id)
+        return `Joined. The answer to ${sameAs} will reach this task too.`
+      }
       const ask = await doOnce(call, on, 'question', {
         task: (change) => askAboutTask(change, question),
         other: (change) => askAboutUnit(change, question),

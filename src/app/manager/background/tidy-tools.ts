@@ -1,28 +1,17 @@
 import * as z from 'zod'
-import { type Ask, isOpen } from '../../../rules/asks/ask.ts'
+import { isOpen } from '../../../rules/asks/ask.ts'
 import { closeOnWords } from '../../../rules/following/evidence.ts'
-import { joinQuestion, takeJoiner } from '../../../rules/following/joining.ts'
 import { rewordAsk, withdrawQuestion } from '../../../rules/following/questions.ts'
 import { Refusal } from '../../../rules/refusal.ts'
-import type { Task } from '../../../rules/tasks/task.ts'
 import { requireAsk } from '../../answering.ts'
-import { changeUnit, decide } from '../../decide.ts'
-import { catchUp } from '../../sensors/transcripts.ts'
-import { applyToTask, taskIn } from '../../transaction.ts'
+import { changeUnit } from '../../decide.ts'
 import { unitKindNamed } from '../../units/kinds.ts'
-import { actOnTask, passGate, requireWithinTurn } from '../gate.ts'
-import { type ManagerCall, managerTool } from '../tool.ts'
+import { actOnTask, requireWithinTurn } from '../gate.ts'
+import { managerTool } from '../tool.ts'
 import { EVERY_LANE, id, quote, words } from './inputs.ts'
 import { lookAgain } from './look-again.ts'
 import { personsWordsOn } from './persons-words.ts'
-
-/** The ask as it stands once its task's transcript has been read. */
-async function askOfTask({ app }: ManagerCall, askId: string): Promise<{ ask: Ask; task: Task }> {
-  const { task } = await requireAsk(app.store.db, askId)
-  if (!task) throw new Refusal('conflict', 'ask_not_on_task', { id: askId })
-  await catchUp(app, task.id)
-  return { ask: (await requireAsk(app.store.db, askId)).ask, task }
-}
+import { askOfTask, joinOnTask } from './task-asks.ts'
 
 export const tidyTools = [
   managerTool({
@@ -74,12 +63,7 @@ export const tidyTools = [
     input: z.object({ ask: id, to: id.describe('The ask that stays in the inbox.') }),
     async handle(call, input) {
       const { task } = await askOfTask(call, input.ask)
-      const host = await askOfTask(call, input.to)
-      await decide(call.app, async (transaction) => {
-        const joiner = await passGate(transaction, call, task.id, (change) => joinQuestion(change, input.ask, host))
-        const hostTask = await taskIn(transaction, host.task.id)
-        await applyToTask(transaction, hostTask, call.actor, (change) => takeJoiner(change, input.to, joiner))
-      })
+      await joinOnTask(call, task.id, input.to, () => input.ask)
       return `Joined. The answer to ${input.to} will reach both tasks.`
     },
   }),
