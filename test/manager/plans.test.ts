@@ -18,7 +18,10 @@ test.each(['claude', 'codex'] as const)(
     await hears(id, 'From Vigie’s manager, not from the person: Add a rollback step')
     expect(outcomes(await second)).toEqual(['ok'])
     await shows(id, 'Implementing.')
-    await vigie.until(id, { follows: 'Manager follows', messages: [{ sender: 'manager', status: 'delivered' }] })
+    await vigie.until(id, {
+      follows: 'Manager follows',
+      messages: [{ sender: 'manager', text: expect.stringContaining('It was I') }],
+    })
     expect(vigie.model.heard()).not.toContain('I approve your plan')
 
     const journal = await vigie.journal(id)

@@ -60,6 +60,10 @@ export function standingOf(task: Task, now: number, policy: Policy): string {
     nudges > 0 && `Your nudges with no result so far: ${nudges}.`,
     handsOff && `${inWords(handsOff)} You may still read their words.`,
   ]
-  const words = [`Title: ${task.title}`, milestone && `Milestone at ${time(milestone.at)}: ${milestone.text}`]
-  return `${facts.filter(Boolean).join(' ')}\n${asData('task', words.filter(Boolean).join('\n'), 600)}`
+  const words = [
+    `Title: ${task.title}`,
+    milestone && `Milestone at ${time(milestone.at)}: ${milestone.text}`,
+    nudges > 0 && `Your last nudge: ${task.following.nudges?.last}`,
+  ]
+  return `${facts.filter(Boolean).join(' ')}\n${asData('task', words.filter(Boolean).join('\n'), 900)}`
 }

@@ -66,5 +66,7 @@ export function followEvents(change: TaskChange): void {
   following.events = following.events.filter((event) => policy.manager !== 'off' && hasPoint(task, event))
   if (policy.manager === 'paused') for (const event of following.events) event.late = true
   for (const ask of task.asks) if (!isOpen(ask)) delete ask.joinedTo
-  if (dueEvents(task, now, policy).length > 0) change.effects.add('follow')
+  const isDue = dueEvents(task, now, policy).length > 0
+  following.occasion = isDue ? (following.occasion ?? ++following.eventCount) : null
+  if (isDue) change.effects.add('follow')
 }

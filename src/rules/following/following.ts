@@ -19,12 +19,14 @@ export interface Following {
   eventCount: number
   /** Oldest first, and at most one for each type and reference. */
   events: ManagerEvent[]
+  /** Names the turn that is due or under way, until it ends. A crash does not change it. */
+  occasion: number | null
   /** The acts that count toward the cap. */
   actedAt: number[]
   /** What may be done only once for one occasion, however often its turn is run. */
   deeds: string[]
   /** The nudges sent since the task last showed this sign of progress. */
-  nudges: { count: number; at: number; progress: string; asked: boolean } | null
+  nudges: { count: number; at: number; last: string; progress: string; asked: boolean } | null
   /** A summary is owed when standing back ends. */
   stoodBack: boolean
   /** Acts whose ask waits while the manager looks for a person's consent. */
@@ -37,6 +39,7 @@ export function notFollowedYet(): Following {
   return {
     eventCount: 0,
     events: [],
+    occasion: null,
     actedAt: [],
     deeds: [],
     nudges: null,

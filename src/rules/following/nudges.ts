@@ -7,7 +7,7 @@ import type { Policy } from '../policy.ts'
 import { isUnmerged } from '../prs/pr.ts'
 import { Refusal } from '../refusal.ts'
 import { activeAt, type Task, type TaskChange } from '../tasks/task.ts'
-import { text } from '../text/text.ts'
+import { headline, text } from '../text/text.ts'
 import { managersWords } from './words.ts'
 
 /** Changes with any result: a report, a step, a plan, a dialog, or a person's attention. A mere reply is none. */
@@ -38,7 +38,13 @@ export function nudgeAgent(change: TaskChange, words: string): Message {
   if (hasNudgeWaiting(task)) throw new Refusal('conflict', 'nudge_still_waiting')
   const count = fruitlessNudges(task)
   if (count >= policy.nudgesInARow) throw new Refusal('conflict', 'nudges_spent', { count })
-  task.following.nudges = { count: count + 1, at: now, progress: progressOf(task), asked: false }
+  task.following.nudges = {
+    count: count + 1,
+    at: now,
+    last: headline(words, 300),
+    progress: progressOf(task),
+    asked: false,
+  }
   return queueMessage(change, { purpose: 'nudge', body: text('tell_nudge', { words: managersWords(words) }) })
 }
 

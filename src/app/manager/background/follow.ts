@@ -64,7 +64,7 @@ export async function follow(app: App, id: string): Promise<void> {
     taken = due(task)
     if (taken.length === 0) return null
     const plan = taken.some(({ type }) => type === 'plan') ? planWithManager(task) : undefined
-    Object.assign(turn, { occasion: `event-${taken[0]?.number}`, plan: plan && planMark(plan) })
+    Object.assign(turn, { occasion: `event-${task.following.occasion}`, plan: plan && planMark(plan) })
     return briefingOn(app, task, taken, await personsWordsOn(app, task))
   }
 
@@ -73,7 +73,10 @@ export async function follow(app: App, id: string): Promise<void> {
   if (app.closing.aborted) return
   await decide(app, async (transaction) => {
     const task = await taskIn(transaction, id)
-    await applyToTask(transaction, task, SERVER, (change) => turnEnded(change, taken, result === 'done'))
+    await applyToTask(transaction, task, SERVER, (change) => {
+      turnEnded(change, taken, result === 'done')
+      change.unit.following.occasion = null
+    })
     if (result === 'stopped') return
     await applyToPatrol(transaction, (change) => {
       if (result === 'failed') change.unit.isBehind = true
