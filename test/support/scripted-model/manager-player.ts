@@ -20,7 +20,7 @@ type PlainStep = Step | { stream: Pieces }
 /** A function is called when its step is due, so it can use what the turn has read, or wait. */
 export type ManagerStep = PlainStep | ((turn: PlayedTurn) => PlainStep | Promise<PlainStep>)
 
-export interface ScriptOptions {
+interface ScriptOptions {
   /** Only for a turn whose prompt holds this, such as a task's id. */
   when?: string | RegExp
   /** For every such turn, and not only the next. Scripts for one turn go first. */

@@ -2,7 +2,7 @@ import * as z from 'zod'
 import { asData } from '../../../manager/data.ts'
 import type { Page } from '../../../store/task-queries.ts'
 
-export const PAGE_CHARACTERS = 12_000
+const PAGE_CHARACTERS = 12_000
 export const PAGE_ITEMS = 25
 const FIELD_CHARACTERS = 400
 
