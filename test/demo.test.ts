@@ -46,8 +46,16 @@ test('the demo shows tasks in every state, can be played, and leaves nothing beh
     'Fix rounding in the cart total': 'needs_you',
     'Write the release notes': 'queued',
     'Move sessions out of memory': 'needs_you',
+    'Generate gift card codes': 'done',
+    'Keep gift card balances': 'done',
+    'Redeem a gift card at the checkout': 'working',
+    'Explain gift cards on the help page': 'queued',
   })
-  const [queued] = (await call('GET /api/tasks', { label: 'queued' })).items
+  const [goal] = (await call('GET /api/goals')).items
+  const { tasks, notices } = await call('GET /api/goals/{id}', { id: goal.id })
+  expect(tasks.map(({ integration }) => integration.state === 'integrated')).toEqual([true, true, false, false])
+  expect(notices).toEqual([expect.stringContaining('The manager is off')])
+  const [queued] = (await call('GET /api/tasks', { search: 'release notes' })).items
   expect((await call('GET /api/tasks/{id}', { id: queued.id })).amendments).toMatchObject([{ status: 'pending' }])
   const asks = (await call('GET /api/asks')).items
   expect(asks.map(({ kind }) => kind).sort()).toEqual(['merge', 'question', 'review'])

@@ -86,6 +86,12 @@ async function applyToAsk<Result>(
   )
 }
 
+/** Gives up after a while: the ask then shows the outcome when it comes. */
+async function forgeHasAnswered(app: App, { task, other }: AskWithTask): Promise<void> {
+  const answered = task ? app.jobs.finished(task.id, 'merge') : app.jobs.finished(other?.unit.id ?? '', 'goal_pr')
+  await Promise.race([answered, setTimeout(MERGE_WAIT_MS, undefined, { ref: false })])
+}
+
 export async function answerAsk(
   call: Call,
   {
@@ -97,7 +103,7 @@ export async function answerAsk(
   }: AsSeen & { answer?: string | undefined; asText?: boolean; via?: Via },
 ): Promise<AskView> {
   const { app, actor } = call
-  const { ask, task } = await requireOwnAsk(app.store.db, actor, id)
+  const { ask, task, other = null } = await requireOwnAsk(app.store.db, actor, id)
   const words = given ?? ask.default ?? (isOpen(ask) ? null : '')
   if (words === null) throw new Refusal('invalid', 'ask_needs_answer')
   // The terminal may have answered, or the branch moved, a moment ago.
@@ -118,9 +124,9 @@ export async function answerAsk(
       if (canResume(lost)) await applyToTask(transaction, lost, actor, resumeTask)
     }
   })
-  if (!task || ask.cause.type !== 'pr') return currentView(app, id)
+  if (ask.kind !== 'merge') return currentView(app, id)
 
-  await Promise.race([app.jobs.finished(task.id, 'merge'), setTimeout(MERGE_WAIT_MS, undefined, { ref: false })])
+  await forgeHasAnswered(app, { ask, task, other })
   const after = await requireAsk(app.store.db, id)
   if (isOpen(after.ask))
     throw after.ask.problem

@@ -13,6 +13,7 @@ export type Api = {
 
 export type { ReplyNews } from './chat/live.ts'
 export type { ChatView, EntryView, ProposalView } from './views/chat-schemas.ts'
+export type { GoalDetailView, GoalTaskView, GoalView, WorkLogEntryView } from './views/goal-schemas.ts'
 export type { ManagerView } from './views/manager.ts'
 export type {
   AskView,

@@ -3,6 +3,7 @@ import type { Logger } from 'pino'
 import type { Forge } from '../forge/forge.ts'
 import type { HostedForge } from '../forge/hosted.ts'
 import type { Tmux } from '../host/tmux.ts'
+import type { Goal } from '../rules/goals/goal.ts'
 import type { Policy } from '../rules/policy.ts'
 import type { Task } from '../rules/tasks/task.ts'
 import type { Settings } from '../settings/workspace-settings.ts'
@@ -18,6 +19,8 @@ export interface AppEvents {
   changed: [{ taskId: string | null; revision: number }]
   /** The task as just committed, or null once it has been merged into another. */
   task: [id: string, task: Task | null]
+  /** The goal as just committed, when it was paused, resumed or ended, or its budget ran out or was raised. */
+  goal: [goal: Goal]
   deadline: [at: number]
   /** This person's token or role has changed, so what they hold open must be checked again. */
   rights: [person: Person]

@@ -65,8 +65,12 @@ export async function refreshBase(app: App, root: string, base: string): Promise
 }
 
 /** Where a new task starts: the base as the forge has it, unless the local branch holds commits of its own. */
-export async function startingCommit(app: App, root: string): Promise<{ base: string; commit: string }> {
-  const { base, commit } = await resolveBase(root, (await repoSettings(root)).base)
+export async function startingCommit(
+  app: App,
+  root: string,
+  named?: string,
+): Promise<{ base: string; commit: string }> {
+  const { base, commit } = await resolveBase(root, named ?? (await repoSettings(root)).base)
   if (!(await isHosted(app, root))) return { base, commit }
   await refreshBase(app, root, base)
   let newest = commit

@@ -2,6 +2,7 @@ import { randomInt } from 'node:crypto'
 import { inspectRepository, resolveBase } from '../host/repository.ts'
 import type { Actor } from '../rules/actor.ts'
 import type { Autonomy } from '../rules/facts.ts'
+import type { Goal } from '../rules/goals/goal.ts'
 import { quoted } from '../rules/prs/feedback.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { createTask, folderName, plannedWorktree, sharedWorkplace, titleOf } from '../rules/tasks/create.ts'
@@ -14,6 +15,7 @@ import { loadTask } from '../store/units.ts'
 import { defaultAgentName, installedAgent } from './agents.ts'
 import type { App } from './app.ts'
 import { lineageOf } from './family.ts'
+import { membershipFor, readGoal } from './goals/goals.ts'
 import { orRefuse, placeOf } from './hosting.ts'
 import { timeOf, withinMessageLimit } from './operations/operation.ts'
 import { worktreePath } from './paths.ts'
@@ -39,13 +41,20 @@ export interface LaunchRequest {
   dueAt?: string | undefined
   dependsOn: string[]
   parent?: string | undefined
+  goal?: string | undefined
+  /** Its name in the goal. */
+  key?: string
+}
+
+export function randomId(): string {
+  const alphabets = [ID_LETTERS, ...Array<string>(ID_LENGTH - 1).fill(ID_CHARACTERS)]
+  return alphabets.map((alphabet) => alphabet[randomInt(alphabet.length)]).join('')
 }
 
 /** Random rather than counted, so that two workspaces on one repository never claim the same branch. */
 export async function freshTaskId({ writing }: Transaction): Promise<string> {
   for (;;) {
-    const alphabets = [ID_LETTERS, ...Array<string>(ID_LENGTH - 1).fill(ID_CHARACTERS)]
-    const id = alphabets.map((alphabet) => alphabet[randomInt(alphabet.length)]).join('')
+    const id = randomId()
     if (!(await loadTask(writing.db, id))) return id
   }
 }
@@ -61,6 +70,16 @@ async function parentOf(app: App, { parent: id, repo, dependsOn }: LaunchRequest
     throw new Refusal('conflict', 'subtasks_too_deep', { limit: MAX_SUBTASK_DEPTH })
   if (lineage.some((task) => dependsOn.includes(task.id))) throw new Refusal('invalid', 'subtask_waits_on_parent')
   return parent
+}
+
+/** A subtask is in its parent's goal. */
+async function goalOf(app: App, { goal: named, repo }: LaunchRequest, parent: Task | null): Promise<Goal | null> {
+  const id = parent ? parent.goal?.id : named
+  if (named !== undefined && named !== id) throw new Refusal('invalid', 'subtask_other_goal')
+  const goal = id === undefined ? null : await readGoal(app, id)
+  if (goal && repo !== undefined && repo !== goal.repo)
+    throw new Refusal('invalid', 'goal_other_repo', { name: goal.repo })
+  return goal
 }
 
 /** A prompt that is only an issue's URL or number stands for that issue. Anyone may have written it, so it is quoted. */
@@ -89,12 +108,13 @@ export async function planLaunch(
   actor: Actor,
 ): Promise<(transaction: Transaction, alsoAfter?: string[]) => Promise<string>> {
   const parent = await parentOf(app, request)
-  const repoName = parent?.repo ?? request.repo
+  const goal = await goalOf(app, request, parent)
+  const repoName = parent?.repo ?? goal?.repo ?? request.repo
   if (repoName === undefined) throw new Refusal('invalid', 'input_invalid', { problem: 'repo: is required' })
   const repo = await repoNamed(app, repoName)
   const { name: agent, adapter } = await installedAgent(
     app,
-    request.agent ?? parent?.agent ?? (await defaultAgentName(app)),
+    request.agent ?? parent?.agent ?? goal?.agent ?? (await defaultAgentName(app)),
   )
   const { root } = await inspectRepository(repo.path)
   const issue = await orRefuse(issueOf(app, repo, withinMessageLimit(app, request.prompt)))
@@ -102,8 +122,8 @@ export async function planLaunch(
   const limit = adapter.maxPromptBytes ?? Infinity
   if (Buffer.byteLength(prompt) > limit) throw new Refusal('too_large', 'prompt_too_large', { agent, limit })
   const settings = await repoSettings(root)
-  const isShared = parent ? parent.workplace.kind === 'shared' : settings.checkout === 'shared'
-  const base = parent?.workplace.branch ?? (await resolveBase(root, settings.base)).base
+  const isShared = parent ? parent.workplace.kind === 'shared' : !goal && settings.checkout === 'shared'
+  const base = parent?.workplace.branch ?? goal?.branch ?? (await resolveBase(root, settings.base)).base
   const named = request.title ?? issue?.title
   const title = named === undefined ? titleOf(prompt) : headline(named, 200)
 
@@ -124,6 +144,7 @@ export async function planLaunch(
       workplace: isShared
         ? sharedWorkplace(root, base)
         : plannedWorktree({ path: worktreePath(app.home, folder), root, branch: `vigie/${folder}`, base }),
+      goal: goal && (await membershipFor(transaction, goal.id, actor, request)),
     }
     await saveChange(transaction, null, createTask(launch, circumstances(transaction, actor)))
     return id

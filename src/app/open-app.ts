@@ -20,7 +20,9 @@ import { loadWorkspace } from '../store/units.ts'
 import { type App, type AppEvents, inBackground } from './app.ts'
 import type { Clock } from './clock.ts'
 import { keepDeadlines } from './deadlines.ts'
+import { decide } from './decide.ts'
 import { effects } from './effects/index.ts'
+import { settleGoals } from './goals/goals.ts'
 import { inheritedEnv } from './inherited-env.ts'
 import { catchUpOnManager } from './manager/switch.ts'
 import { binFolder, spoolFolder } from './paths.ts'
@@ -87,6 +89,8 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       rewordings: limits.rewordings,
       refusalsInARow: limits.refusalsInARow,
       feedbackRounds: limits.feedbackRounds,
+      goalAttempts: settings.goals.attempts,
+      goalTokenBudget: settings.goals.tokenBudget ?? null,
       findActs: guardedActs,
       waves: settings.waves,
       mutedNotices: NOTICE_KINDS.filter((kind) => !settings.notices[kind]),
@@ -140,6 +144,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
           loading.then(({ takeSlackAnswers }) => takeSlackAnswers(app, { appToken, api })),
         )
       }
+      inBackground(app, 'settling the goals', decide(app, settleGoals))
     },
     async close() {
       closing.abort()

@@ -7,6 +7,7 @@ import { text, verbatim } from '../rules/text/text.ts'
 import { addRepo, listRepos, type Repo, removeRepo } from '../store/records.ts'
 import { renameRepo } from '../store/repo-renaming.ts'
 import { listTasks } from '../store/task-queries.ts'
+import { unfinishedGoals } from './goals/goals.ts'
 import { words } from './operations/operation.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
 import { applyToUnit, readUnit } from './units/changes.ts'
@@ -55,6 +56,8 @@ export async function removeRepository(transaction: Transaction, actor: Actor, n
   const unended = await listTasks(db, { labels: UNENDED, repo: name, limit: 1 })
   if (unended.items.length > 0) throw new Refusal('conflict', 'repo_in_use', { name })
   await requireNothingQueued(db, name)
+  const goal = (await unfinishedGoals(db)).find((one) => one.repo === name)
+  if (goal) throw new Refusal('conflict', 'repo_has_goal', { name, id: goal.id })
   await removeRepo(db, name)
   await applyToWorkspace(transaction, actor, (change) => record(change, text('journal_repo_removed', { name })))
   return repo

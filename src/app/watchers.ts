@@ -1,4 +1,5 @@
 import type { Policy } from '../rules/policy.ts'
+import { goalWatcher } from './goals/watcher.ts'
 import { joinWatcher } from './manager/background/joins.ts'
 import { presenceWatcher } from './manager/background/presence.ts'
 import { pushWhenNeeded } from './notices/routing.ts'
@@ -13,4 +14,4 @@ export interface Watcher {
   manager?(transaction: Transaction, changed: Record<'before' | 'after', Policy['manager']>): Promise<void>
 }
 
-export const watchers: Watcher[] = [queueWatcher, pushWhenNeeded, joinWatcher, presenceWatcher]
+export const watchers: Watcher[] = [queueWatcher, pushWhenNeeded, joinWatcher, presenceWatcher, goalWatcher]

@@ -1,4 +1,4 @@
-import type { AskView, InboxView, TaskDetailView, TaskView } from '../app/api.ts'
+import type { AskView, GoalDetailView, InboxView, TaskDetailView, TaskView } from '../app/api.ts'
 import { clockTime, indented, printable, styled } from './output.ts'
 
 const LABELS: Record<TaskView['label'], [name: string, style: Parameters<typeof styled>[0]]> = {
@@ -39,7 +39,7 @@ function howToAnswer(ask: AskView): string {
 }
 
 /** A permission always shows its exact command. */
-function askLines(ask: AskView, whole: boolean): string[] {
+export function askLines(ask: AskView, whole: boolean): string[] {
   const hasMore = ask.text && !ask.title.includes(ask.text) && (whole || ask.kind === 'permission')
   return [
     `  ${styled('yellow', ask.kind)}  ${printable(ask.title)}`,
@@ -52,7 +52,7 @@ function askLines(ask: AskView, whole: boolean): string[] {
 
 export function inboxLines({ lines, earlier }: InboxView): string[] {
   const block = (line: InboxView['lines'][number]): string[] => [
-    `${styled('bold', line.name)}  ${styled('dim', line.taskId ?? '')}`,
+    `${styled('bold', line.name)}  ${styled('dim', line.subject.kind === 'goal' ? line.subject.id : (line.taskId ?? ''))}`,
     ...line.asks.flatMap((ask) => askLines(ask, false)),
   ]
   if (lines.length + earlier.length === 0) return ['Nothing needs you.']
@@ -63,11 +63,11 @@ export function settledLine({ id, title, ending }: AskView): string {
   return `${id}  ${printable(title)}  ${styled('dim', ending ? `${ending.why}, ${clockTime(ending.at)}` : '')}`
 }
 
-function section(title: string, lines: string[]): string[] {
+export function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ['', styled('bold', title), ...lines] : []
 }
 
-function prLine(pr: TaskDetailView['prs'][number]): string {
+export function prLine(pr: NonNullable<GoalDetailView['pr']>): string {
   const facts = [
     `${pr.enqueued ? 'in the merge queue' : pr.state}, at ${pr.head.slice(0, 8)}`,
     pr.checks !== 'none' && `checks ${pr.checks}`,
@@ -84,7 +84,7 @@ export function taskDetailLines(task: TaskDetailView): string[] {
   const tokens = task.tokens > 0 ? `${task.tokens.toLocaleString('en')} tokens` : null
   return [
     taskLine(task),
-    ...item([task.agent, task.repo, branch, task.follows, tokens].filter(Boolean).join(' · ')),
+    ...item([task.agent, task.repo, task.goal, branch, task.follows, tokens].filter(Boolean).join(' · ')),
     ...item(task.worktree),
     ...section('Note', task.notices.flatMap(item)),
     ...section(

@@ -4,6 +4,7 @@ import { ApiError } from '../client/client.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { addAskCommands } from './commands/asks.ts'
 import { addCompletionCommands } from './commands/completion.ts'
+import { addGoalCommands } from './commands/goals.ts'
 import { addManagerCommands } from './commands/manager.ts'
 import { addNoticeCommands } from './commands/notices.ts'
 import { addPeopleCommands } from './commands/people.ts'
@@ -51,6 +52,7 @@ addServerCommands(program.commandsGroup('The server:').helpCommand('help [comman
 addCompletionCommands(program)
 addWorkspaceCommands(program.commandsGroup('Repositories and outside sessions:'))
 addTaskCommands(program.commandsGroup('Tasks:'))
+addGoalCommands(program.commandsGroup('Goals:'))
 addAskCommands(program.commandsGroup('What needs you:'))
 addNoticeCommands(program)
 addManagerCommands(program.commandsGroup('The manager:'))

@@ -57,6 +57,8 @@ export interface HostedForge {
   /** Merges exactly `head`. Safe to repeat. */
   merge(key: PrKey, head: string): Promise<HostedMerge>
   close(key: PrKey): Promise<void>
+  /** Replaces the PR's description. */
+  describe(key: PrKey, body: string): Promise<void>
 
   /** The PRs and branches that a webhook concerns; null if its signature is wrong. */
   readWebhook(

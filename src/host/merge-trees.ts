@@ -44,3 +44,20 @@ async function mergeInScratch(root: string, ours: string, theirs: string): Promi
 export async function changedPaths(root: string, from: string, to: string): Promise<string[]> {
   return records(await git(root, ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=none', from, to]))
 }
+
+/** Makes a commit that no branch holds yet. */
+export async function commitTree(root: string, tree: string, parents: string[], subject: string): Promise<string> {
+  const args = ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])]
+  const input = `${subject.replace(/[\p{Cc}\s]+/gu, ' ').trim()}\n`
+  return git(root, args, { input, env: await missingIdentity(root) })
+}
+
+async function missingIdentity(root: string): Promise<Record<string, string>> {
+  const env: Record<string, string> = {}
+  for (const role of ['GIT_AUTHOR', 'GIT_COMMITTER']) {
+    if ((await tryGit(root, ['var', `${role}_IDENT`])).exitCode === 0) continue
+    env[`${role}_NAME`] = 'Vigie'
+    env[`${role}_EMAIL`] = 'vigie@localhost'
+  }
+  return env
+}

@@ -31,6 +31,10 @@ export interface Policy {
   resumeAtReset: boolean
   /** How often a PR's troubles go to the agent before a person is asked. */
   feedbackRounds: number
+  /** Failed attempts at one of a goal's tasks before a person is asked. */
+  goalAttempts: number
+  goalTokenBudget: number | null
+  goalPatrolEveryMs: number
   findActs: FindActs
   waves: WavePolicy
   mutedNotices: NoticeKind[]

@@ -30,6 +30,7 @@ const timings = section({
   consentWithin: value.duration.prefault('1m'),
   patrolEvery: value.timer.prefault('1h'),
   adoptWithin: value.duration.prefault('1d'),
+  goalPatrolEvery: value.timer.prefault('15m'),
   prsEvery: value.timer.prefault('1m'),
   sweepEvery: value.timer.prefault('1m'),
   depositAnswerWithin: value.timer.prefault('45s'),
@@ -65,6 +66,15 @@ const manager = section({
   backgroundTurns: value.count.default(2),
 })
 
+const goals = section({
+  autoRun: value.onOrOff.default(true),
+  mainMerge: value.oneOf('approve', 'auto').default('approve'),
+  autonomy: value.oneOf('default', 'edits', 'full').default('default'),
+  tokenBudget: value.count.optional(),
+  attempts: value.count.default(3),
+  maxTasks: value.count.default(100),
+})
+
 const notices = section({
   question: value.onOrOff.default(true),
   awaiting_merge: value.onOrOff.default(true),
@@ -98,6 +108,7 @@ export const workspaceSchema = section({
   guard: guardMode.default('report'),
   github: github.prefault({}),
   manager: manager.prefault({}),
+  goals: goals.prefault({}),
   notices: notices.prefault({}),
   slack: section({ webhookUrl: value.url, appToken: value.word.optional(), api: value.url.optional() }).optional(),
   email: section({ smtp: value.smtpUrl, from: value.mailbox }).optional(),

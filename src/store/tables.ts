@@ -26,6 +26,7 @@ export interface Tables {
     revision: number
     host: string
     repo: string | null
+    goal: string | null
     title_folded: string
     label: string
     phase: string

@@ -28,11 +28,12 @@ export function pageOf<Row, Item>(
 export interface TaskFilter extends PageRequest {
   labels: readonly Label[]
   repo?: string | undefined
+  goal?: string | undefined
   search?: string | undefined
 }
 
 /** Newest first, and without their asks and messages. */
-export async function listTasks(db: Db, { labels, repo, search, limit, after }: TaskFilter): Promise<Page<Task>> {
+export async function listTasks(db: Db, { labels, repo, goal, search, limit, after }: TaskFilter): Promise<Page<Task>> {
   let query = db
     .selectFrom('tasks')
     .select('position')
@@ -40,6 +41,7 @@ export async function listTasks(db: Db, { labels, repo, search, limit, after }: 
     .limit(limit + 1)
   if (after !== undefined) query = query.where('position', '<', after)
   if (repo !== undefined) query = query.where('repo', '=', repo)
+  if (goal !== undefined) query = query.where('goal', '=', withoutNul(goal))
   if (search) {
     const pattern = `%${foldTitle(search).replace(/[\\%_]/g, '\\$&')}%`
     query = query.where((row) =>
@@ -102,6 +104,12 @@ export async function queuedTasks(db: Db): Promise<Task[]> {
   return (await db.selectFrom('tasks').select('state').where('phase', '=', 'queued').orderBy('position').execute()).map(
     stateOf<Task>,
   )
+}
+
+/** Oldest first, with their subtasks, and without their asks and messages. */
+export async function tasksOfGoal(db: Db, goal: string): Promise<Task[]> {
+  const query = db.selectFrom('tasks').select('state').where('goal', '=', goal).where('absorbed_into', 'is', null)
+  return (await query.orderBy('position').execute()).map(stateOf<Task>)
 }
 
 export async function countWorking(db: Db, host: string): Promise<number> {

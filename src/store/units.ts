@@ -139,6 +139,7 @@ export async function saveTask(
       position: revision,
       host: task.host,
       repo: task.repo,
+      goal: task.goal?.id ?? null,
       title_folded: foldTitle(task.title),
       due_at: task.dueAt,
     }

@@ -80,6 +80,8 @@ export async function startVigie(setup: Setup = {}) {
       await once(server, 'exit')
     },
 
+    pid: () => server?.pid,
+
     cli: (...args: string[]) =>
       execa(program, [...programArgs, ...args], { env, extendEnv: false, cwd: folder, reject: false }),
 

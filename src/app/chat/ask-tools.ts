@@ -60,7 +60,7 @@ async function answerOwnQuestion(call: ChatCall, message: ChatMessage, { id, ver
   return 'Your question is closed, with their message as its answer.'
 }
 
-async function answer(call: ChatCall, given: Given): Promise<string> {
+export async function answerByWords(call: ChatCall, given: Given): Promise<string> {
   const { app, turn } = call
   const message = await quotedMessage(call, given.quote)
   const item = await requireAsk(app.store.db, given.id)
@@ -100,6 +100,10 @@ export const askTools = [
       'Record the answer that the person has just given to an open ask, your own questions included. Never a permission.',
     input: answerInput,
     lanes: ['chat'],
-    handle: answer,
+    async handle(call, given) {
+      const { other } = await requireAsk(call.app.store.db, given.id)
+      if (other?.kind === 'goal' && given.verb === 'merge') throw new Refusal('invalid', 'goal_merge_has_a_tool')
+      return answerByWords(call, given)
+    },
   }),
 ]

@@ -4,10 +4,12 @@ import { receiptOf } from '../../rules/chat/act.ts'
 import type { Receipt } from '../../rules/chat/entry.ts'
 import type { Approval, Proposal, ProposalContent, ProposedTask } from '../../rules/chat/proposal.ts'
 import { approvedProposal, carriedOut, notCarriedOut } from '../../rules/chat/proposals.ts'
+import type { GoalDraft } from '../../rules/goals/draft.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
+import { planGoal } from '../goals/register.ts'
 import { planLaunch } from '../launching.ts'
 import type { Transaction } from '../transaction.ts'
 import { readUnit } from '../units/changes.ts'
@@ -42,6 +44,16 @@ async function planTasks(app: App, person: string, tasks: ProposedTask[], approv
   }
 }
 
+async function planDraft(app: App, person: string, { terms, choices }: GoalDraft, approval: Approval): Promise<Step> {
+  const register = await planGoal(app, { ...terms, ...choices }, { kind: 'person', id: person })
+  return async (transaction) => {
+    const id = await register(transaction)
+    return [
+      { text: text('receipt_goal_registered', { id, title: terms.title }), taskId: null, evidence: approval.words },
+    ]
+  }
+}
+
 /** Checks all that can be checked outside the database, and returns the step that does it. */
 export async function planProposal(
   app: App,
@@ -50,6 +62,7 @@ export async function planProposal(
   approval: Approval,
 ): Promise<Step> {
   if (content.kind === 'tasks') return planTasks(app, person, content.tasks, approval)
+  if (content.kind === 'goal') return planDraft(app, person, content, approval)
   const { act, words } = content
   await lookBeforeActing(app, act)
   return async (transaction) => {

@@ -8,6 +8,7 @@ import { listEntries } from '../../store/chat-entries.ts'
 import { listRepos, type Person } from '../../store/records.ts'
 import { agentNamed, agentNames, defaultAgentName, isInstalled } from '../agents.ts'
 import type { App } from '../app.ts'
+import { goalLines } from '../goals/chat-context.ts'
 import { mostUrgentFirst, subjectOf } from '../views/asks.ts'
 import { iso } from '../views/format.ts'
 import { conversationOf } from './conversations.ts'
@@ -79,7 +80,7 @@ function section(title: string, lines: string[]): string[] {
 }
 
 /** Its size depends on the settings and on the new messages, never on the age of the conversation. */
-export async function chatPrompt(app: App, person: Person, { messages }: ChatTurn): Promise<string> {
+export async function chatPrompt(app: App, person: Person, { id: turnId, messages }: ChatTurn): Promise<string> {
   const conversation = await conversationOf(app.store.db, person.id)
   const unanswered = new Set([...messages, ...conversation.waiting].map(({ number }) => number))
   const { items } = await listEntries(app.store.db, conversation.id, { limit: ENTRIES_READ })
@@ -95,6 +96,7 @@ export async function chatPrompt(app: App, person: Person, { messages }: ChatTur
   ]
   return [
     ...section('Workspace', await workspaceLines(app, person)),
+    ...section('Goals', await goalLines(app, turnId)),
     ...section('Inbox', await inboxLines(app, person)),
     ...section('The conversation so far', [
       ...(oldest > 1 ? [`What came before #${oldest} is left out; read_chat finds it.`] : []),

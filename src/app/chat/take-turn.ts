@@ -13,7 +13,7 @@ import { type LiveReply, replyNews } from './live.ts'
 async function reply(app: App, conversation: Conversation, turn: ChatTurn, live: LiveReply): Promise<TurnOutcome> {
   const person = (await listPeople(app.store.db)).find(({ id }) => id === conversation.person)
   if (person?.status !== 'active' || person.role === 'viewer')
-    return { result: 'stopped', why: text('forbidden_for_role'), text: '', acts: 0 }
+    return { result: 'stopped', why: text('forbidden_for_role'), text: '', acts: 0, tokens: 0 }
   const onEvent = (event: TurnEvent): void => {
     const from = live.text.length
     live.activity = event.type === 'tool' ? event.name : null

@@ -7,6 +7,9 @@ import type { App } from '../app.ts'
 import { carryOut } from '../chat/carry-out.ts'
 import { takeChatTurn } from '../chat/take-turn.ts'
 import { changeTask } from '../decide.ts'
+import { integrate } from '../goals/integrate.ts'
+import { advancePr } from '../goals/pr-effect.ts'
+import { takeGoalTurn } from '../goals/turn.ts'
 import { follow } from '../manager/background/follow.ts'
 import { patrol } from '../manager/background/patrol.ts'
 import { sendDispatches } from '../notices/sending.ts'
@@ -66,6 +69,9 @@ export const effects: Record<EffectKind, Run> = {
   dispatch: sendDispatches,
   follow: once(follow),
   patrol: once(patrol),
+  integrate: once(integrate),
+  goal_pr: advancePr,
+  goal_turn: once(takeGoalTurn),
   stop: once(stop),
   clean_up: once(cleanUp),
   chat_turn: once(takeChatTurn),

@@ -6,6 +6,7 @@ import type { Guard } from '../../rules/guard/acts.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import type { Task, Workplace } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
+import { ensureBranch, readGoal } from '../goals/goals.ts'
 import { startingCommit } from '../hosting.ts'
 import { repoSettings } from '../repos.ts'
 import { sharedCheckouts } from '../waves/places.ts'
@@ -19,7 +20,7 @@ export class SetupFailure extends Refusal {
   }
 }
 
-async function runSetup(app: App, root: string, path: string): Promise<void> {
+export async function runSetup(app: App, root: string, path: string): Promise<void> {
   const { setup } = await repoSettings(root)
   if (setup === null) return
   const timeoutMs = app.settings.timings.commandTimeoutMs
@@ -54,11 +55,12 @@ async function describeFound({ path, baseCommit }: Workplace): Promise<Partial<W
 }
 
 /** Returns what it learnt. A worktree that an agent has used is never made again, only put back if it has gone. */
-export async function prepareWorkplace(app: App, { workplace, parent, repo }: Task): Promise<Partial<Workplace>> {
+export async function prepareWorkplace(app: App, { workplace, parent, goal, repo }: Task): Promise<Partial<Workplace>> {
   const { kind, root, path, branch, state } = workplace
   if (kind === 'shared') return { sharing: await sharedCheckouts(app, repo) }
   if (kind === 'found' || !root || !branch) return describeFound(workplace)
-  if (state === 'planned') return makeWorktree(app, { root, path, branch }, parent && workplace.base)
+  if (state === 'planned' && goal) await ensureBranch(await readGoal(app, goal.id))
+  if (state === 'planned') return makeWorktree(app, { root, path, branch }, (parent || goal) && workplace.base)
   if (state === 'ready' && (await isFolder(path))) return {}
   await restoreWorktree({ root, path, branch })
   await runSetup(app, root, path)

@@ -32,6 +32,8 @@ export async function passGate<Result>(
   const { turn } = call
   requireWithinTurn(call, taskId)
   return applyToTask(transaction, await taskIn(transaction, taskId), call.actor, (change) => {
+    if (turn.lane === 'goal' && change.unit.goal?.id !== turn.goalId)
+      throw new Refusal('forbidden', 'goal_task_not_found', { name: taskId })
     if (!isReading) beginAct(change)
     if (!isReading && turn.lane === 'patrol' && waitsOnMerge(change.unit))
       throw new Refusal('forbidden', 'hands_off_merge')

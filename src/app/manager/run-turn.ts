@@ -35,6 +35,7 @@ export interface TurnOutcome extends TurnEnding {
   text: string
   /** Its calls that changed something. They stand, however the turn ended. */
   acts: number
+  tokens: number
 }
 
 type ReadyRequest = TurnRequest & { prompt: string }
@@ -130,14 +131,14 @@ async function runNow(app: App, request: ReadyRequest): Promise<TurnOutcome> {
     'a turn of the manager ended',
   )
   app.events.emit('turnEnded', { turn, result, why, text: heard.text, calls })
-  return { result, why, text: heard.text, acts }
+  return { result, why, ...heard, acts }
 }
 
 async function runIfWanted(app: App, request: TurnRequest): Promise<TurnOutcome> {
   const isWanted = (): boolean => !whyBarred(app, request.turn) && !request.signal?.aborted && !app.closing.aborted
   const prompt = typeof request.prompt === 'string' ? request.prompt : isWanted() ? await request.prompt() : null
   if (prompt !== null && isWanted()) return runNow(app, { ...request, prompt })
-  return { result: 'stopped', why: whyBarred(app, request.turn), text: '', acts: 0 }
+  return { result: 'stopped', why: whyBarred(app, request.turn), text: '', acts: 0, tokens: 0 }
 }
 
 /**

@@ -1,4 +1,7 @@
 import { chatTools } from '../chat/tools.ts'
+import { goalChatTools } from '../goals/chat-tools.ts'
+import { goalReadTools } from '../goals/read-tools.ts'
+import { goalTurnTools } from '../goals/turn-tools.ts'
 import { waveTools } from '../waves/manager-tools.ts'
 import { personTools } from './background/person-tools.ts'
 import { taskTools } from './background/task-tools.ts'
@@ -13,4 +16,7 @@ export const managerTools: ManagerTool[] = [
   ...taskTools,
   ...tidyTools,
   ...personTools,
+  ...goalReadTools,
+  ...goalTurnTools,
+  ...goalChatTools,
 ]

@@ -5,6 +5,7 @@ import { type Text, text } from '../../rules/text/text.ts'
 import { markWorkspaceChanged } from '../../store/other-units.ts'
 import { addTurnCounts, type TurnCounts, type TurnKey } from '../../store/turn-counts.ts'
 import { loadTask } from '../../store/units.ts'
+import { applyToGoal } from '../goals/goals.ts'
 import { applyToTask, applyToWorkspace, type Transaction } from '../transaction.ts'
 import type { Turn } from './tool.ts'
 
@@ -32,10 +33,13 @@ export async function count(transaction: Transaction, key: TurnKey, more: Partia
 
 export async function announceFailure(transaction: Transaction, turn: Turn, why: Text): Promise<void> {
   const heading = text(`notice_turn_failed_${turn.lane}`)
+  const notice = { kind: 'blocked', heading, body: withoutSecrets(why) } as const
   function tell(change: Change): void {
     record(change, heading, why)
-    announce(change, { kind: 'blocked', heading, body: withoutSecrets(why) })
+    announce(change, notice)
   }
+  // A goal writes its own work log.
+  if (turn.lane === 'goal') return applyToGoal(transaction, turn.goalId, (change) => announce(change, notice))
   const task = turn.lane === 'task' ? await loadTask(transaction.writing.db, turn.taskId) : null
   await (task ? applyToTask(transaction, task, SERVER, tell) : applyToWorkspace(transaction, SERVER, tell))
 }

@@ -1,9 +1,9 @@
 import { adoptionOperations } from './adoption.ts'
 import { askOperations } from './asks.ts'
-
 import { calendarOperations } from './calendar.ts'
 import { chatOperations } from './chat.ts'
 import { feedbackOperations } from './feedback.ts'
+import { goalOperations } from './goals.ts'
 
 import { instructionOperations } from './instructions.ts'
 import { managerOperations } from './manager.ts'
@@ -26,6 +26,7 @@ export const operations = {
   ...askOperations,
   ...chatOperations,
   ...managerOperations,
+  ...goalOperations,
   ...adoptionOperations,
   ...reportOperations,
   ...ticketTools,

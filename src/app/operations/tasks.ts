@@ -33,6 +33,7 @@ export const taskOperations = {
     input: z.strictObject({
       label: labelList.optional().describe('Labels, separated by commas'),
       repo: z.string().optional(),
+      goal: z.string().optional(),
       search: z.string().optional().describe('Part of a title, or an id'),
       ...paging,
     }),

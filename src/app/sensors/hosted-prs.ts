@@ -5,9 +5,11 @@ import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
+import { lookAtGoalPrs } from '../goals/pr-sensor.ts'
 import { forgeComplaint, ifForgeAnswers, nullIfRefused, placeOf, refreshBase, repoHolding } from '../hosting.ts'
 import { readTask } from '../read-task.ts'
 import { coalesced } from './coalesce.ts'
+import { groupBy } from './group-by.ts'
 
 interface Watched {
   task: Task
@@ -18,16 +20,6 @@ interface Watched {
 interface Claim {
   url: string
   key: PrKey | null
-}
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>()
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? []
-    groups.set(keyOf(item), group)
-    group.push(item)
-  }
-  return [...groups.values()]
 }
 
 function watchedPrs(tasks: Task[]): Watched[] {
@@ -86,7 +78,7 @@ async function readPrs(app: App, tasks: Task[]): Promise<Text | null> {
 
 function mayHaveUnseenPr(task: Task): boolean {
   if (task.ending || task.parent || task.readOnly || task.publishing || task.workplace.state !== 'ready') return false
-  if (task.workplace.kind === 'shared') return false
+  if (task.goal || task.workplace.kind === 'shared') return false
   return (
     task.workplace.branch !== task.workplace.base && !task.prs.some((pr) => isUnmerged(pr) && isOwnBranch(task, pr))
   )
@@ -164,18 +156,20 @@ export async function lookAtNamed(
   app: App,
   named: { prs: { repo: string; number: number }[]; commits: string[]; branches: string[] },
 ): Promise<void> {
-  const isNamed = ({ hosted, head }: Pr): boolean =>
+  const isNamed = ({ hosted, head }: { hosted: PrKey | null; head: string }): boolean =>
     named.commits.includes(head) ||
     named.prs.some(({ repo, number }) => hosted?.repo === repo && hosted.number === number)
   const tasks = [...app.followed.values()].filter(
     ({ prs, workplace }) => prs.some(isNamed) || named.branches.includes(workplace.branch ?? ''),
   )
+  await lookAtGoalPrs(app, isNamed)
   if ((await readPrs(app, tasks)) === null) await ifForgeAnswers(discoverPrs(app, tasks))
 }
 
 /** One round at the start and then at every interval, in batches. */
 export function followHostedPrs(app: App): void {
   const round = coalesced(app, 'reading PRs', async () => {
+    await lookAtGoalPrs(app)
     if ((await readPrs(app, [...app.followed.values()])) === null)
       await ifForgeAnswers(discoverPrs(app, [...app.followed.values()]))
   })

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { goalDraftView } from './goal-schemas.ts'
 import { time } from './message-schemas.ts'
 import { askView, autonomySchema, listOf } from './schemas.ts'
 
@@ -14,6 +15,7 @@ const proposedTaskView = z.object({
 
 const proposalContentView = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('tasks'), understood: z.string(), tasks: z.array(proposedTaskView) }),
+  z.object({ kind: z.literal('goal'), ...goalDraftView.shape }),
   z.object({ kind: z.literal('act') }),
 ])
 

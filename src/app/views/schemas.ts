@@ -86,6 +86,7 @@ export const taskView = z.object({
   standingBackUntil: time.nullable().describe('Set while a person counts as being at the terminal'),
   repo: z.string().nullable(),
   parent: z.string().nullable(),
+  goal: z.string().nullable(),
   agent: z.string(),
   worktree: z.string(),
   branch: z.string().nullable(),

@@ -54,6 +54,7 @@ export function viewTask({ clock, policy }: App, task: Task): TaskView {
     repo,
     agent,
     parent: task.parent,
+    goal: task.goal?.id ?? null,
     worktree: workplace.path,
     branch: workplace.branch,
     base: workplace.base,

@@ -9,7 +9,7 @@ import { markSeen } from '../seen.ts'
 import { jsonCommand, repeatable } from './command.ts'
 
 /** The one that the current folder is in, or the only one. */
-async function impliedRepo(call: Call): Promise<string> {
+export async function impliedRepo(call: Call): Promise<string> {
   const { items } = await call('GET /api/repos', { limit: 1000 })
   const around = items
     .filter(({ path }) => `${process.cwd()}/`.startsWith(`${path}/`))
@@ -30,7 +30,10 @@ function labelList(written: string): string {
   throw new InvalidArgumentError(`Use ${LABEL_NAMES.join(', ')}`)
 }
 
-async function allTasks(call: Call, filter: { repo?: string; label?: string; search?: string }): Promise<TaskView[]> {
+async function allTasks(
+  call: Call,
+  filter: { repo?: string; goal?: string; label?: string; search?: string },
+): Promise<TaskView[]> {
   const tasks: TaskView[] = []
   let after: string | undefined
   do {
@@ -51,12 +54,13 @@ function addRun(program: Command): void {
     .addOption(new Option('--autonomy <level>', 'what it may do without asking').choices(['default', 'edits', 'full']))
     .option('--may-merge-and-deploy', 'its merges and deployments raise no ask')
     .option('--parent <id>', 'make it a subtask, which starts from that task’s branch')
+    .option('--goal <id>', 'make it a task of that goal')
     .option('--after <id>', 'wait until that task is done (repeatable)', repeatable)
     .option('--due <date>', 'its due date, such as 2030-01-31')
     .action(async (given: string, { json, after, due, repo: named, ...choices }) => {
       const call = await connectOrStart()
       const prompt = given === '-' ? await text(process.stdin) : given
-      const repo = named ?? (choices.parent ? undefined : await impliedRepo(call))
+      const repo = named ?? (choices.parent || choices.goal ? undefined : await impliedRepo(call))
       const task = await call('POST /api/tasks', { ...choices, prompt, repo, dependsOn: after, dueAt: due })
       const warnings =
         (await call('GET /api/repos', { limit: 1000 })).items.find(({ name }) => name === repo)?.warnings ?? []
@@ -70,6 +74,7 @@ export function addTaskCommands(program: Command): void {
 
   jsonCommand(program, 'tasks', 'list the tasks, those that need you first')
     .option('--repo <name>', 'only this repository’s')
+    .option('--goal <id>', 'only this goal’s')
     .option('--label <labels>', 'only these, such as needs_you,working', labelList)
     .option('--search <text>', 'only titles that hold this')
     .action(async ({ json, ...filter }) => {

@@ -1,8 +1,10 @@
 /** The tour's agent: a script, with no model. It uses real git, and `vigie report` like any command agent. */
+
 import { execFileSync } from 'node:child_process'
 import { appendFileSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
+import { DEMO_GOAL_TASKS } from './goal.ts'
 import { DEMO_TASKS, type DemoStep } from './tasks.ts'
 
 const CHURN_EVERY_MS = 2000
@@ -42,7 +44,7 @@ async function writeDown(words: string): Promise<void> {
 
 console.log('Scripted demo agent. No model is involved.\n')
 // Amendments follow the prompt.
-const script = DEMO_TASKS.find(({ title }) => title === prompt.split('\n')[0])
+const script = [...DEMO_TASKS, ...DEMO_GOAL_TASKS].find(({ title }) => title === prompt.split('\n')[0])
 if (process.env.VIGIE_RESUMED) console.log('Resumed.')
 else if (script) for (const step of script.steps) await play(step)
 else await writeDown(prompt)

@@ -13,6 +13,7 @@ import { clientFor, linkTo } from '../connection.ts'
 import { demoAgent, pageFolder, programs } from '../installation.ts'
 import { asJson, type JsonOption, print, styled, UsageError } from '../output.ts'
 import { untilAskedToStop, untilSignalled } from '../serve.ts'
+import { DEMO_GOAL, DEMO_GOAL_NOTE, DEMO_GOAL_TASKS } from './goal.ts'
 import { DEMO_FILES, DEMO_TASKS } from './tasks.ts'
 
 const AGENT = 'scripted-demo'
@@ -55,6 +56,18 @@ async function launchTasks(call: Call, path: string): Promise<void> {
     if (amendment) await call('POST /api/tasks/{id}/amendments', { id, text: amendment })
     if (merged) await mergeWhenAsked(call, id)
   }
+  await launchGoal(call, repo)
+}
+
+/** With no model there is no manager, so the tour splits the goal itself. The server does the rest. */
+async function launchGoal(call: Call, repo: string): Promise<void> {
+  const { id: goal } = await call('POST /api/goals', { ...DEMO_GOAL, repo, agent: AGENT })
+  const ids = new Map<string, string>()
+  for (const { title, needs } of DEMO_GOAL_TASKS) {
+    const dependsOn = needs.flatMap((needed) => ids.get(needed) ?? [])
+    ids.set(title, (await call('POST /api/tasks', { goal, prompt: title, dependsOn })).id)
+  }
+  await call('POST /api/goals/{id}/log', { id: goal, text: DEMO_GOAL_NOTE })
 }
 
 type DemoOptions = JsonOption & { port: number; open: boolean }
@@ -63,7 +76,7 @@ async function makeHome(home: string): Promise<void> {
   await mkdir(home)
   // The tour must not offer the person's own sessions, and shows Idle sooner than the three minutes of real use.
   const timings = { idleAfter: '15s', adoptWithin: '0s' }
-  const settings = { defaultAgent: AGENT, agents: { [AGENT]: { command: demoAgent } }, timings }
+  const settings = { defaultAgent: AGENT, maxRunning: 16, agents: { [AGENT]: { command: demoAgent } }, timings }
   await writeFile(join(home, 'config.yaml'), stringify(settings))
 }
 
@@ -75,6 +88,7 @@ async function announce(server: RunningServer, options: DemoOptions): Promise<vo
     `The demo is ready: ${styled('bold', link)}`,
     '',
     'Its agent is a script, with no model; the server, tmux and git are real.',
+    'So there is no manager either: the tour split its goal into tasks by itself.',
     `To try the CLI on it: VIGIE_HOME=${shellQuote(app.home)} vigie inbox`,
     'Ctrl+C ends it and removes everything.',
   )

@@ -25,7 +25,7 @@ export const DEMO_FILES = {
   '.vigie.yaml': 'verify: git diff --check HEAD~1\n',
 }
 
-function change(file: string, content: string, subject: string, summary: string): DemoStep[] {
+export function change(file: string, content: string, subject: string, summary: string): DemoStep[] {
   return [{ write: file, content }, { commit: subject }, { report: ['finish', summary] }]
 }
 

@@ -8,7 +8,7 @@ import { type Connection, connect } from './connection.ts'
 import { shortMemory } from './memory.ts'
 import { type MergeMethod, mergePr } from './merge.ts'
 import { createPlaces } from './places.ts'
-import { closePr, openPr, readIssue } from './pulls.ts'
+import { closePr, describePr, openPr, readIssue } from './pulls.ts'
 import { batchSize, findByBranches, readPrs } from './readings.ts'
 import { findToken } from './token.ts'
 import { fetchBase, push } from './transfer.ts'
@@ -52,6 +52,7 @@ export function createGitHubForge({ env, hosts, mergeMethod, now = Date.now }: G
     readIssue: async (key) => readIssue(connectionTo(key.repo), key),
     open: async (place, pr) => openPr(connectionTo(place.target), place, pr),
     close: async (key) => closePr(connectionTo(key.repo), key),
+    describe: async (key, body) => describePr(connectionTo(key.repo), key, body),
     merge: (key, head) =>
       inTurn(`${key.repo}#${key.number}`, () => mergePr(connectionTo(key.repo), key, head, mergeMethod)),
     async remarks(pr) {

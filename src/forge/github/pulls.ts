@@ -56,6 +56,12 @@ export async function closePr(connection: Connection, key: PrKey): Promise<void>
   if (reply.status !== 200) throw new Refusal('conflict', 'github_close_refused', { message: messageOf(reply) })
 }
 
+export async function describePr(connection: Connection, key: PrKey, words: string): Promise<void> {
+  const body = { body: [...words].slice(0, longestBody).join('') }
+  const reply = await connection.rest('PATCH', key.repo, `pulls/${key.number}`, { body })
+  if (reply.status !== 200) throw new Refusal('conflict', 'github_describe_refused', { message: messageOf(reply) })
+}
+
 export async function readIssue(connection: Connection, key: PrKey): Promise<z.infer<typeof issue>> {
   if (!isItemNumber(key.number)) throw missing(key)
   const shape = z.object({ repository: z.object({ issue: issue.nullable() }).nullable() })

@@ -1,8 +1,7 @@
 import { commonGitDir } from '../../host/checkouts.ts'
 import { listPaths } from '../../host/files.ts'
-import { git, tryGit } from '../../host/git.ts'
 import { baseCommits, findLanding } from '../../host/landing.ts'
-import { mergeTrees } from '../../host/merge-trees.ts'
+import { commitTree, mergeTrees } from '../../host/merge-trees.ts'
 import { type BranchTip, branchHead, branchTips, findCommit, isAncestor, shortHash } from '../../host/refs.ts'
 import { serialByKey } from '../../host/serial.ts'
 import { Refusal } from '../../rules/refusal.ts'
@@ -56,17 +55,5 @@ async function commitMerge(pr: PrAddress, tip: BranchTip, head: string, title: s
   if ('conflicts' in merged) {
     throw new Refusal('conflict', 'forge_conflicts', { base, paths: listPaths(merged.conflicts) })
   }
-  const subject = `Merge ${branch}: ${title.replace(/[\p{Cc}\s]+/gu, ' ').trim()}`
-  const args = ['commit-tree', merged.tree, '-p', tip.commit, '-p', head]
-  return git(root, args, { input: `${subject}\n`, env: await missingIdentity(root) })
-}
-
-async function missingIdentity(root: string): Promise<Record<string, string>> {
-  const env: Record<string, string> = {}
-  for (const role of ['GIT_AUTHOR', 'GIT_COMMITTER']) {
-    if ((await tryGit(root, ['var', `${role}_IDENT`])).exitCode === 0) continue
-    env[`${role}_NAME`] = 'Vigie'
-    env[`${role}_EMAIL`] = 'vigie@localhost'
-  }
-  return env
+  return commitTree(root, merged.tree, [tip.commit, head], `Merge ${branch}: ${title}`)
 }

@@ -1,5 +1,6 @@
 import { retryCertification } from '../certificates/certification.ts'
 import type { Change } from '../change.ts'
+import { personRetried } from '../goals/attempts.ts'
 import { answerDeployAsk } from '../guard/acts.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import { moreFeedbackRounds } from '../prs/feedback.ts'
@@ -84,6 +85,7 @@ export function answerTaskAsk(change: TaskChange, given: Answer): void {
   else if (cause.type === 'act') answerDeployAsk(change, ask, verb === 'allow', verb ? null : given.answer)
   else if (cause.type === 'feedback') moreFeedbackRounds(change, cause.pr, verb ? null : given.answer)
   else if (cause.type === 'publish') publish(change)
+  else if (cause.type === 'attempts') personRetried(change, verb ? null : given.answer)
   else if (cause.type === 'dependency') stopWaitingFor(change, cause.task)
   else if (cause.type === 'budget') raiseBudget(change)
   else if (cause.type === 'refusals') retryCertification(change, verb ? null : given.answer)

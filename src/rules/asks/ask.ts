@@ -27,7 +27,7 @@ export type AskCause =
   | { type: 'pr' | 'feedback'; pr: string }
   /** `held` is the command line that waits for approval; null once it has run. */
   | { type: 'act'; held: string | null }
-  | { type: 'publish' }
+  | { type: 'publish' | 'attempts' }
   /** It belongs to a unit that is not a task, whose own rules know what `topic` means. */
   | { type: 'unit'; topic: string }
   | { type: 'dependency'; task: string }
@@ -40,6 +40,7 @@ export type ClosingRule =
   | 'agent_resolved'
   | 'agent_moved_on'
   | 'task_ended'
+  | 'goal_ended'
   | 'session_closed'
   | 'cause_gone'
   | 'dialog_ended'

@@ -78,6 +78,8 @@ export function offerOf(ask: Ask, task: Task | null): Offer {
       return task.ending ? CLOSE_ONLY : offer(['retry'], 'tell')
     case 'publish':
       return task.certificate?.verified && !task.ending ? offer(['retry', 'accept', 'abandon']) : CLOSE_ONLY
+    case 'attempts':
+      return task.goal?.stop ? offer(['retry', 'abandon'], 'tell') : CLOSE_ONLY
     case 'budget':
       return offer(['continue'])
     case 'control':

@@ -2,6 +2,8 @@ import { followAmendments } from '../amendments/amendments.ts'
 import { keepCheckpoint } from '../amendments/checkpoints.ts'
 import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
+import { handToGoal } from '../goals/integration.ts'
+import { goesToGoal } from '../goals/membership.ts'
 import { queueMessage, tellFromVigie, withdrawPointless } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
 import { publish } from '../prs/linking.ts'
@@ -68,6 +70,7 @@ function refuse(change: TaskChange, certificate: Certificate): void {
 /** Certified means ready for a person: by a PR if it can be, else by a review, unless all is merged already. */
 function handOver(change: TaskChange, certificate: Certificate, isMerged: boolean, forge: Pr['forge'] | null): void {
   const task = change.unit
+  if (goesToGoal(task)) return handToGoal(change, task)
   // An agent may have pushed its work under another name.
   const own = task.prs.filter((pr) => isOwnBranch(task, pr) || (pr.hosted && pr.head === certificate.commit))
   const live = own.find((pr) => isUnmerged(pr) && isOwnBranch(task, pr)) ?? own.find(isUnmerged)
@@ -111,8 +114,11 @@ export function evidenceGathered(
   }
   task.refusals = 0
   record(change, text('journal_certified'), text('list', { items: certificate.checks.map(({ detail }) => detail) }))
-  tellFromVigie(change, { purpose: 'verdict', body: text('tell_certified') })
-  handOver(change, certificate, evidence.branch?.merged ?? false, opensPr ? forge : null)
+  const verdict = goesToGoal(task)
+    ? { body: text('tell_certified_in_goal'), wakes: false }
+    : { body: text('tell_certified') }
+  tellFromVigie(change, { purpose: 'verdict', ...verdict })
+  handOver(change, certificate, evidence.branch?.merged ?? false, opensPr && !task.goal ? forge : null)
   refreshMergeAsks(change)
   change.effects.add('read_branch')
 }
@@ -133,7 +139,7 @@ export function headRead(change: TaskChange, head: string, isMerged: boolean): v
   if (task.ending) return
   if (!hasMoved) {
     const awaitsReview = task.certificate?.verified && !task.publishing && !task.accepted && !task.prs.some(isUnmerged)
-    if (awaitsReview && isMerged) acceptResult(change, text('why_already_merged'))
+    if (awaitsReview && isMerged && !task.goal?.integrating) acceptResult(change, text('why_already_merged'))
     return
   }
   if (!task.certificate?.verified && !wasDone(task)) return

@@ -1,5 +1,6 @@
 import { actingAs } from '../change.ts'
 import { isPlainConsent, isPlainOrder, singlesOut } from '../consent/index.ts'
+import { isDraftCommand } from '../goals/draft.ts'
 import { Refusal } from '../refusal.ts'
 import { type ChatChange, type Conversation, pendingProposals } from './conversation.ts'
 import type { ChatMessage } from './entry.ts'
@@ -8,6 +9,7 @@ import { approveProposal, pendingProposal } from './proposals.ts'
 import { stillStands } from './turns.ts'
 
 function namesOf({ id, content }: Proposal): string {
+  if (content.kind === 'goal') return `${id}\n${content.terms.title}`
   return [id, ...(content.kind === 'tasks' ? content.tasks.map(({ title }) => title) : [])].join('\n')
 }
 
@@ -39,7 +41,7 @@ export function approveByWords(change: ChatChange, message: ChatMessage, id: str
   const shown = message.pending.find((one) => one.id === proposal.id && one.version === version && one.seen)
   if (!shown) throw new Refusal('forbidden', 'consent_before_card', { id })
   const deed = proposal.content.kind === 'act' ? 'approve' : 'launch'
-  if (!stillStands(unit, message) || !isPlainConsent(message.text, deed))
+  if (!stillStands(unit, message) || isDraftCommand(message.text) || !isPlainConsent(message.text, deed))
     throw new Refusal('forbidden', 'consent_not_plain')
   const isLaunchOrder = deed === 'launch' && isPlainOrder(message.text, deed)
   const isObvious = message.pending.length === 1 && (isLaunchOrder || (shown.fresh && !message.besideQuestion))

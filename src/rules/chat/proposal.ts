@@ -1,4 +1,5 @@
 import type { Autonomy } from '../facts.ts'
+import { draftInWords, type GoalDraft } from '../goals/draft.ts'
 import { headline, type Text, text, verbatim } from '../text/text.ts'
 import { type Act, actInWords } from './act.ts'
 
@@ -16,6 +17,7 @@ export interface ProposedTask {
 
 export type ProposalContent =
   | { kind: 'tasks'; understood: string; tasks: ProposedTask[] }
+  | ({ kind: 'goal' } & GoalDraft)
   /** Something that the person's words did not ask for plainly enough. */
   | { kind: 'act'; act: Act; words: string }
 
@@ -48,6 +50,7 @@ export interface Proposal {
 /** Its line in the inbox, and all that approving it there agrees to. */
 export function wordingOf(content: ProposalContent): { title: Text; text: Text | null } {
   if (content.kind === 'act') return actInWords(content.act)
+  if (content.kind === 'goal') return draftInWords(content)
   const items = content.tasks.map(({ title, prompt, repo, agent, autonomy, plan }) =>
     text(plan ? 'proposed_task_planning' : 'proposed_task', { title, repo, agent, autonomy, prompt }),
   )

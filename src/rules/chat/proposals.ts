@@ -136,8 +136,10 @@ export function notCarriedOut(change: ChatChange, id: string, problem: Text): vo
 /** A card shows what it will do, so one that names a renamed repository is shown again. */
 export function followRenamedRepo(change: ChatChange, from: string, to: string): void {
   for (const proposal of change.unit.proposals) {
-    const moved = proposal.content.kind === 'tasks' ? proposal.content.tasks.filter(({ repo }) => repo === from) : []
-    for (const task of moved) task.repo = to
+    const { content } = proposal
+    const holders = content.kind === 'tasks' ? content.tasks : content.kind === 'goal' ? [content.terms] : []
+    const moved = holders.filter(({ repo }) => repo === from)
+    for (const holder of moved) holder.repo = to
     if (moved.length === 0 || proposal.status !== 'pending') continue
     proposal.version += 1
     putToPerson(change, proposal)

@@ -15,6 +15,7 @@ function findHosted({ prs }: Task, key: PrKey): Pr | undefined {
 /** The agent named this PR, or was seen to create it. It is linked once the forge has confirmed that it exists. */
 export function claimPr(change: TaskChange, url: string, named: boolean): void {
   const task = change.unit
+  if (task.goal) return
   if (task.claimedPrs.some((claim) => claim.url === url) || task.prs.some(({ hosted }) => hosted?.url === url)) return
   task.claimedPrs.push({ url, named, missing: false })
   change.effects.add('read_prs')

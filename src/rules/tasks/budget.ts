@@ -8,7 +8,7 @@ export function budgetOf(task: Task, { tokenBudget }: Policy): number | null {
 }
 
 export function isOverBudget(task: Task, policy: Policy): boolean {
-  return task.tokens > (budgetOf(task, policy) ?? Infinity)
+  return task.goal?.hold === 'budget' || task.tokens > (budgetOf(task, policy) ?? Infinity)
 }
 
 /** Allows as many more budgets as it takes to be under the limit again. */

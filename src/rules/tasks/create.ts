@@ -13,6 +13,7 @@ export type Launch = Identity &
   Pick<Task, 'model' | 'plan' | 'autonomy' | 'dueAt'> & {
     dependencies: Task[]
     parent?: Task | null
+    goal?: Task['goal']
     issue?: string | null
     mayMergeAndDeploy?: boolean
   }
@@ -76,6 +77,7 @@ export function blankTask(identity: Identity, now: number): Task {
     dueAt: null,
     issue: null,
     parent: null,
+    goal: null,
     subtasks: [],
     dependsOn: [],
     waitingFor: [],

@@ -24,7 +24,7 @@ export function withdrawAfterEnding(change: TaskChange): void {
 
 export function endTask(change: TaskChange, ending: Ending): void {
   const task = change.unit
-  if (!task.revisit && !task.parent) wakeManager(change, 'end')
+  if (!task.revisit && !task.parent && !task.goal) wakeManager(change, 'end')
   Object.assign(task, { ending, revisit: null, certifying: false, cleanedUp: false, waitingFor: [], apiFailure: null })
   task.budgetAskedFor = null
   const why = whyEnded(ending)
@@ -61,6 +61,7 @@ export function acceptResult(change: TaskChange, why: Text): void {
 export function endIfDone(change: TaskChange): void {
   const task = change.unit
   if (!task.accepted || task.ending || task.revisit || task.publishing || task.following.withheld.length > 0) return
+  if (task.goal?.integrating) return
   if (task.prs.some(isUnmerged) || openAsks(change).some(({ kind }) => kind === 'deploy')) return
   endTask(change, { kind: 'done', at: change.now, why: task.accepted.why })
 }

@@ -1,4 +1,5 @@
 import { byUrgency, isOpen } from '../asks/ask.ts'
+import { labelInGoal, whyHeld } from '../goals/task-labels.ts'
 import type { Policy } from '../policy.ts'
 import { isUnmerged } from '../prs/pr.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
@@ -22,9 +23,9 @@ function whatItDoes(task: Task): Text {
   return text(task.turn.open ? 'why_turn_open' : 'why_wrote_lately')
 }
 
-function whyQueued({ waitingFor }: Task): Text {
-  const [first] = waitingFor
-  return first ? text('why_waits_dependency', { title: first.title }) : text('why_waits_slot')
+function whyQueued(task: Task): Text {
+  const [first] = task.waitingFor
+  return first ? text('why_waits_dependency', { title: first.title }) : (whyHeld(task) ?? text('why_waits_slot'))
 }
 
 /** The first label that holds, and why. */
@@ -34,6 +35,8 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   if (task.ending) return [task.ending.kind, task.ending.why]
   if (need) return ['needs_you', need.title]
   if (session.phase === 'queued') return ['queued', whyQueued(task)]
+  const inGoal = labelInGoal(task)
+  if (inGoal) return inGoal
   if (task.forgeProblem && (task.certifying || task.publishing)) return ['working', text('why_waits_forge')]
   if (task.certifying) return ['working', text('why_certifying')]
   if (task.prs.some(({ merging }) => merging)) return ['working', text('why_merging')]

@@ -1,6 +1,7 @@
 import { isOpen } from '../asks/ask.ts'
 import { causeGone, openTwin, putBack, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
+import { isHeldByGoal } from '../goals/membership.ts'
 import type { Guard } from '../guard/acts.ts'
 import { carryWithLaunch, launchTookMessages } from '../messages/delivery.ts'
 import { tellFromVigie } from '../messages/queue.ts'
@@ -25,7 +26,7 @@ function prepare(change: TaskChange): void {
 }
 
 export function waitsOnlyForSlot(task: Task): boolean {
-  return task.session.phase === 'queued' && task.waitingFor.length === 0
+  return task.session.phase === 'queued' && task.waitingFor.length === 0 && !isHeldByGoal(task)
 }
 
 /** Lets a waiting task start: a slot is free, or a person said so. */

@@ -1,4 +1,5 @@
 import { record } from '../change.ts'
+import { goesToGoal } from '../goals/membership.ts'
 import type { Message } from '../messages/message.ts'
 import { queueMessage, withdrawPointless } from '../messages/queue.ts'
 import { draftPrs, readyPrs } from '../prs/prs.ts'
@@ -36,4 +37,5 @@ export function acceptTask(change: TaskChange): void {
   record(change, text('journal_accepted'))
   acceptResult(change, text(change.unit.certificate?.verified ? 'why_accepted' : 'why_accepted_unverified'))
   readyPrs(change)
+  if (goesToGoal(change.unit)) change.unit.goal.integrating = true
 }

@@ -9,6 +9,9 @@ import { followEvents } from '../following/events.ts'
 import { cappedUntil } from '../following/following.ts'
 import { nudgesAskDueAt, raiseNudgesAsk } from '../following/nudges.ts'
 import { followPlan } from '../following/plans.ts'
+import { followAttempt } from '../goals/attempts.ts'
+import { followIntegration } from '../goals/integration.ts'
+import { timeSteps } from '../goals/step-times.ts'
 import { showWithheld } from '../guard/acts.ts'
 import { explainWaiting, nextProofDueAt, nextToSend, notesToLeave } from '../messages/delivery.ts'
 import { feedbackDueAt, passOnFeedback } from '../prs/feedback.ts'
@@ -58,7 +61,9 @@ function deadlines(change: TaskChange): Deadline[] {
 /** Deadlines are read from the state, so what follows from the state alone is drawn first. */
 function nextDue(change: TaskChange): Deadline | undefined {
   followPublishing(change)
+  followIntegration(change)
   endIfDone(change)
+  followAttempt(change)
   followBudget(change)
   followPlan(change)
   noteEndedAsks(change)
@@ -96,6 +101,7 @@ export function settleTask(decision: TaskChange): number | null {
   withdrawAfterEnding(change)
   followAmendments(change)
   followEvents(change)
+  timeSteps(change)
   explainWaiting(change)
   relabel(change)
 

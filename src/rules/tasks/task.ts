@@ -4,6 +4,7 @@ import type { Certificate } from '../certificates/certifier.ts'
 import type { Change, Unit } from '../change.ts'
 import type { Autonomy, Dialog, SideFile, Step } from '../facts.ts'
 import type { Following } from '../following/following.ts'
+import type { Membership } from '../goals/membership.ts'
 import type { Guard } from '../guard/acts.ts'
 import type { Message } from '../messages/message.ts'
 import { isUnmerged, type Pr } from '../prs/pr.ts'
@@ -133,6 +134,7 @@ export interface Task extends Unit {
   /** The URL of the issue that it resolves. */
   issue: string | null
   parent: string | null
+  goal: Membership | null
   subtasks: Subtask[]
   dependsOn: string[]
   waitingFor: { id: string; title: string }[]

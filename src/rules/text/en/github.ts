@@ -21,6 +21,7 @@ export const github = {
   github_push_diverged:
     '{{branch}} on {{remote}} has commits that were not pushed from here; pull them into the branch, then try again.',
   github_open_refused: 'GitHub would not open a PR for {{branch}}; fix what it reports and try again: {{message}}',
+  github_describe_refused: 'GitHub would not change the PR’s description: {{message}}',
   github_close_refused: 'GitHub would not close the PR; fix what it reports and try again: {{message}}',
   github_merge_refused: 'GitHub would not merge the PR; fix what it reports and merge again: {{message}}',
   github_pr_closed: 'The PR is closed; reopen it on GitHub, then merge again.',

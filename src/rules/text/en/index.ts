@@ -4,6 +4,8 @@ import { checks } from './checks.ts'
 import { completion } from './completion.ts'
 import { following } from './following.ts'
 import { github } from './github.ts'
+import { goalTurns } from './goal-turns.ts'
+import { goals } from './goals.ts'
 import { host } from './host.ts'
 import { journal } from './journal.ts'
 import { labels } from './labels.ts'
@@ -25,6 +27,8 @@ export const english = {
   ...completion,
   ...following,
   ...github,
+  ...goals,
+  ...goalTurns,
   ...host,
   ...journal,
   ...labels,

@@ -1,0 +1,89 @@
+import * as z from 'zod'
+import { readDiff } from '../../host/diff.ts'
+import { branchHead } from '../../host/refs.ts'
+import { asData } from '../../manager/data.ts'
+import type { Goal } from '../../rules/goals/goal.ts'
+import { inWords } from '../../rules/text/words.ts'
+import { listUnits } from '../../store/other-units.ts'
+import { readJournal } from '../../store/task-queries.ts'
+import { managerTool } from '../manager/tool.ts'
+import { iso } from '../views/format.ts'
+import { viewGoal } from '../views/goals.ts'
+import { describeGoal } from './briefing.ts'
+import { readGoal } from './goals.ts'
+import { goalKind } from './kind.ts'
+import { ofGoal } from './tool-calls.ts'
+
+const PAGE = 20
+const DIFF_PAGE_CHARACTERS = 20_000
+
+const reading = { lanes: ['chat', 'task', 'goal', 'patrol'], readOnly: true } as const
+const after = z.number().int().min(0).optional().describe('From the end of the last page')
+
+function paged(lines: string[], next: string | number | null): string {
+  return [
+    ...(lines.length > 0 ? lines : ['None.']),
+    ...(next === null ? [] : [`There is more: pass after=${next}.`]),
+  ].join('\n')
+}
+
+export const goalReadTools = [
+  managerTool({
+    ...reading,
+    name: 'list_goals',
+    summary: 'List the unfinished goals, or those that have ended, newest first.',
+    input: z.strictObject({ ended: z.boolean().default(false), after }),
+    async handle({ app }, { ended, after }) {
+      const { items, next } = await listUnits<Goal>(app.store.db, goalKind.name, { active: !ended, limit: PAGE, after })
+      const lines = items.map(async ({ id }) => {
+        const { title, why, progress, execution, counts } = await viewGoal(app, id)
+        return `${id}: ${progress}, ${execution}, ${counts.done} of ${counts.total} tasks done\n${asData('goal', `${title}\n${why}`, 600)}`
+      })
+      return paged(await Promise.all(lines), next)
+    },
+  }),
+
+  managerTool({
+    ...reading,
+    name: 'read_goal',
+    summary: 'Read a goal: its terms, its branch and PR, its tasks as git has them, and the end of its work log.',
+    input: ofGoal,
+    handle: ({ app }, { goal }) => describeGoal(app, goal),
+  }),
+
+  managerTool({
+    ...reading,
+    name: 'read_work_log',
+    summary: 'Read a goal’s work log, newest first.',
+    input: ofGoal.extend({ after }),
+    async handle({ app }, { goal, after }) {
+      const { items, next } = await readJournal(app.store.db, [(await readGoal(app, goal)).id], { limit: PAGE, after })
+      const lines = items.map(({ at, actor, text, evidence }) => {
+        const words = [text, evidence].flatMap((part) => (part ? inWords(part) : [])).join('\n')
+        return `${iso(at)}, by the ${actor.kind}\n${asData('work log', words, 4000)}`
+      })
+      return paged(lines, next)
+    },
+  }),
+
+  managerTool({
+    ...reading,
+    name: 'read_goal_diff',
+    summary: 'Read what the goal’s branch changes in its target: the list of files, then their patches.',
+    input: ofGoal.extend({ path: z.string().optional().describe('Only this file or folder'), after }),
+    async handle({ app }, { goal: id, path = '', after = 0 }) {
+      const { root, branch, target: base, baseCommit, head: last } = await readGoal(app, id)
+      const head = (await branchHead(root, branch)) ?? last
+      const { files: all, omittedFiles } = await readDiff({ root, base, baseCommit, head })
+      const files = all.filter((file) => file.path.startsWith(path))
+      const whole = [
+        ...files.map((file) => `${file.status} ${file.path} +${file.added} -${file.removed}`),
+        ...(omittedFiles > 0 ? [`and ${omittedFiles} more files`] : []),
+        ...files.map((file) => file.patch ?? `${file.path}: binary, or too large to show`),
+      ].join('\n')
+      const end = after + DIFF_PAGE_CHARACTERS
+      const page = asData('diff', whole.slice(after, end), DIFF_PAGE_CHARACTERS)
+      return paged([`The branch is at ${head}.`, page], end < whole.length ? end : null)
+    },
+  }),
+]
