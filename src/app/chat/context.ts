@@ -25,7 +25,7 @@ function messageForModel({ at, about, text: words }: ChatMessage, mostCharacters
 }
 
 /** The manager's own earlier words are data too: they may repeat something that was planted. */
-export function entryForModel(entry: Entry, mostCharacters = ENTRY_CHARACTERS): string {
+function entryForModel(entry: Entry, mostCharacters = ENTRY_CHARACTERS): string {
   const head = `#${entry.number}`
   if (entry.type === 'message') return `${head} ${messageForModel(entry, mostCharacters)}`
   const what = entry.type === 'proposal' ? `proposal ${entry.proposal.id}, ${entry.proposal.status}` : entry.type

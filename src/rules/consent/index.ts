@@ -1,3 +1,3 @@
 export { type Deed, isHedged, isPlainConsent, isPlainOrder, isQuestion, isRefusal, orders } from './consent.ts'
 export { singlesOut } from './naming.ts'
-export { findQuote, type Said } from './quote.ts'
+export { findQuote } from './quote.ts'

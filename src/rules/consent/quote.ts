@@ -1,4 +1,4 @@
-export interface Said {
+interface Said {
   text: string
   at: number
 }

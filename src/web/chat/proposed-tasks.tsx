@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import type { ProposalView } from '../../app/api.ts'
 import { t } from '../text/en.ts'
 
-export type ProposedTask = Extract<ProposalView['content'], { kind: 'tasks' }>['tasks'][number]
+type ProposedTask = Extract<ProposalView['content'], { kind: 'tasks' }>['tasks'][number]
 
 interface Props {
   tasks: ProposedTask[]

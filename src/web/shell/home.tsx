@@ -31,8 +31,10 @@ export function Home(): ReactNode {
   }
   return (
     <>
-      <div className="page-scroll">{hasTasks.data ? <Inbox /> : <Welcome hasRepo={hasRepo} />}</div>
-      {hasRepo && mayWrite && manager.data && <ManagerOffer manager={manager.data} />}
+      <div className="page-scroll">
+        {hasTasks.data ? <Inbox /> : <Welcome hasRepo={hasRepo} />}
+        {hasRepo && mayWrite && manager.data && <ManagerOffer manager={manager.data} />}
+      </div>
       {hasRepo && mayWrite && <LaunchForm workspace={workspace} repos={repos.data} />}
       {!hasRepo && hasTasks.data && (
         <div className="dock">
