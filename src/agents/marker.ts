@@ -1,4 +1,4 @@
-const MARKER = /\[vigie:([\w-]+)\]/g
+const MARKER = /\[vigie:[\w-]+\]/g
 
 /** A paste is recorded exactly like typing. The marker proves its arrival, and keeps a leading `!` or `/` text. */
 export function marked(messageId: string, words: string): string {
@@ -6,5 +6,5 @@ export function marked(messageId: string, words: string): string {
 }
 
 export function markedIds(words: string): string[] {
-  return [...words.matchAll(MARKER)].flatMap((match) => match[1] ?? [])
+  return words.match(MARKER)?.map((marker) => marker.slice('[vigie:'.length, -1)) ?? []
 }

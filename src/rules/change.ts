@@ -1,5 +1,6 @@
 import type { Actor } from './actor.ts'
 import type { Ask } from './asks/ask.ts'
+import { copyOf } from './copy.ts'
 import type { Notice } from './notices/notice.ts'
 import type { Policy } from './policy.ts'
 import { withoutSecrets } from './text/secrets.ts'
@@ -62,7 +63,7 @@ export interface Change<U extends Unit = Unit> extends Circumstances {
 }
 
 export function beginChange<U extends Unit>(unit: U, circumstances: Circumstances): Change<U> {
-  return { ...circumstances, unit: structuredClone(unit), journal: [], notices: [], effects: new Set() }
+  return { ...circumstances, unit: copyOf(unit), journal: [], notices: [], effects: new Set() }
 }
 
 export function record(change: Change, text: Text, evidence: Text | null = null): void {

@@ -14,17 +14,22 @@ export function timeAt({ bytes, raw }: JsonIndex, start: number, end: number): n
 
 function usualTimeAt(bytes: Buffer, start: number): number {
   const digits =
-    numberAt(bytes, start, 4) * 10_000 + numberAt(bytes, start + 5, 2) * 100 + numberAt(bytes, start + 8, 2)
+    digitsAt(bytes, start, 4) * 10_000 + digitsAt(bytes, start + 5, 2) * 100 + digitsAt(bytes, start + 8, 2)
   if (digits !== lastDay.digits) {
     lastDay.digits = digits
     lastDay.at = Date.parse(bytes.toString('latin1', start, start + 10))
   }
-  const minutes = numberAt(bytes, start + 11, 2) * 60 + numberAt(bytes, start + 14, 2)
-  return lastDay.at + (minutes * 60 + numberAt(bytes, start + 17, 2)) * 1000 + numberAt(bytes, start + 20, 3)
+  const minutes = digitsAt(bytes, start + 11, 2) * 60 + digitsAt(bytes, start + 14, 2)
+  return lastDay.at + (minutes * 60 + digitsAt(bytes, start + 17, 2)) * 1000 + digitsAt(bytes, start + 20, 3)
 }
 
-function numberAt(bytes: Buffer, start: number, length: number): number {
+/** Negative unless they are all digits. */
+export function digitsAt(bytes: Buffer, start: number, length: number): number {
   let value = 0
-  for (let at = start; at < start + length; at += 1) value = value * 10 + (bytes[at] ?? 0) - DIGIT_ZERO
+  for (let at = start; at < start + length; at += 1) {
+    const digit = (bytes[at] ?? 0) - DIGIT_ZERO
+    if (digit < 0 || digit > 9) return -1
+    value = value * 10 + digit
+  }
   return value
 }

@@ -5,12 +5,15 @@ import { type Json, parseJson } from './json.ts'
 const tricky = fc.string({
   unit: fc.constantFrom('"', '\\', '{', '}', '[', ']', ':', ',', '"type":', '\n', 'é', '日', '😀'),
 })
+/** Of every length around those at which the search for a string's end changes its way. */
+const padded = fc.tuple(fc.nat(70), tricky).map(([length, ending]) => 'x'.repeat(length) + ending)
+const SOUGHT = ['type', 'typo', 'id', '', 'k'.repeat(30), 'k'.repeat(36)]
 const { value } = fc.letrec((tie) => ({
   value: fc.oneof(
     { maxDepth: 4 },
-    fc.oneof(tricky, fc.jsonValue({ maxDepth: 0 })),
+    fc.oneof(padded, fc.nat(), fc.jsonValue({ maxDepth: 0 })),
     fc.array(tie('value')),
-    fc.dictionary(fc.oneof(tricky, fc.constantFrom('type', 'typo', 'id')), tie('value')),
+    fc.dictionary(fc.oneof(tricky, fc.constantFrom(...SOUGHT)), tie('value')),
   ),
 }))
 
@@ -25,8 +28,9 @@ function expectSame(json: Json, plain: unknown) {
   const fields = new Map(plain instanceof Object && !Array.isArray(plain) ? Object.entries(plain) : [])
   expect(json.entries().map(([key]) => key)).toEqual([...fields.keys()])
   for (const [key, field] of json.entries()) expectSame(field, fields.get(key))
-  expect(json.get('type').exists()).toBe((fields.get('type') ?? null) !== null)
-  if (fields.has('type')) expectSame(json.get('type'), fields.get('type'))
+  const found = SOUGHT.filter((key) => json.get(key).exists())
+  expect(found).toEqual(SOUGHT.filter((key) => (fields.get(key) ?? null) !== null))
+  for (const key of found) expectSame(json.get(key), fields.get(key))
 }
 
 test('agrees with a plain parse, whatever the spacing and whatever strings imitate', () => {

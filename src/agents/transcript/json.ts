@@ -3,16 +3,18 @@ import {
   END,
   indexJson,
   type JsonIndex,
+  KEY_LENGTHS,
   NEXT,
   OPEN_ARRAY,
   OPEN_OBJECT,
   QUOTE,
   SLOT_SIZE,
 } from './json-index.ts'
-import { timeAt } from './json-time.ts'
+import { digitsAt, timeAt } from './json-time.ts'
 
 const LETTER_N = 0x6e
 const LETTER_T = 0x74
+const MAX_SMALL_DIGITS = 9
 
 /**
  * A JSON value that is decoded only where it is asked for: most of a transcript is tool output that no fact needs.
@@ -24,25 +26,19 @@ export class Json {
   private readonly slot: number
   private readonly start: number
   private readonly firstByte: number
+  private readonly keyLengths: number
 
   constructor(index: JsonIndex, slot: number) {
     this.index = index
     this.slot = slot
     this.start = slot < 0 ? 0 : (index.slots[slot] ?? 0)
     this.firstByte = slot < 0 ? LETTER_N : (index.bytes[this.start] ?? LETTER_N)
+    this.keyLengths = this.firstByte === OPEN_OBJECT ? (index.slots[slot + KEY_LENGTHS] ?? 0) : 0
   }
 
   /** The key is plain ASCII. Use `entries` for any other. */
   get(key: string): Json {
-    if (this.firstByte !== OPEN_OBJECT) return ABSENT
-    const { slots } = this.index
-    const quotedLength = key.length + 2
-    const last = (slots[this.slot + NEXT] ?? 0) - SLOT_SIZE
-    for (let slot = this.slot + SLOT_SIZE; slot < last; slot = slots[slot + SLOT_SIZE + NEXT] ?? last) {
-      const hasSameLength = (slots[slot + END] ?? 0) - (slots[slot] ?? 0) === quotedLength
-      if (hasSameLength && spells(this.index, slot, key)) return new Json(this.index, slot + SLOT_SIZE)
-    }
-    return ABSENT
+    return (this.keyLengths >> (key.length + 2)) & 1 ? this.find(key) : ABSENT
   }
 
   /** Neither absent nor null. */
@@ -59,7 +55,7 @@ export class Json {
     return this.firstByte === QUOTE && spells(this.index, this.slot, word)
   }
 
-  /** A plain ASCII string, to compare and forget: keeping it would keep the whole batch in memory. */
+  /** A plain ASCII string, to compare and forget: keeping it would keep the lines around it in memory. */
   tag(): string {
     return this.firstByte === QUOTE ? this.index.raw.slice(this.start + 1, this.end() - 1) : ''
   }
@@ -76,7 +72,11 @@ export class Json {
   }
 
   number(): number | null {
-    const value = this.exists() ? Number(this.index.raw.slice(this.start, this.end())) : Number.NaN
+    if (!this.exists()) return null
+    const { bytes, raw } = this.index
+    const end = this.end()
+    const whole = end - this.start <= MAX_SMALL_DIGITS ? digitsAt(bytes, this.start, end - this.start) : -1
+    const value = whole >= 0 ? whole : Number(raw.slice(this.start, end))
     return Number.isFinite(value) ? value : null
   }
 
@@ -97,6 +97,17 @@ export class Json {
   /** Whether these plain ASCII words occur anywhere in it: a cheap test before decoding. */
   mentions(words: string): boolean {
     return this.exists() && this.index.raw.slice(this.start, this.end()).includes(words)
+  }
+
+  private find(key: string): Json {
+    const { slots } = this.index
+    const quotedLength = key.length + 2
+    const last = (slots[this.slot + NEXT] ?? 0) - SLOT_SIZE
+    for (let slot = this.slot + SLOT_SIZE; slot < last; slot = slots[slot + SLOT_SIZE + NEXT] ?? last) {
+      const hasSameLength = (slots[slot + END] ?? 0) - (slots[slot] ?? 0) === quotedLength
+      if (hasSameLength && spells(this.index, slot, key)) return new Json(this.index, slot + SLOT_SIZE)
+    }
+    return ABSENT
   }
 
   private end(): number {
@@ -133,5 +144,11 @@ export function parseJson(text: string): Json {
 
 /** The texts of a message's content, which is one string or a list of blocks. */
 export function textsOf(content: Json): string[] {
-  return [content, ...content.items().map((block) => block.get('text'))].map((text) => text.string()).filter(Boolean)
+  const whole = content.string()
+  const texts = whole ? [whole] : []
+  for (const block of content.items()) {
+    const text = block.get('text').string()
+    if (text) texts.push(text)
+  }
+  return texts
 }

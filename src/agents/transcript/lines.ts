@@ -1,15 +1,17 @@
 import { createHash } from 'node:crypto'
 import { closeSync, constants, openSync, readSync } from 'node:fs'
 import { Json } from './json.ts'
-import { createJsonIndex, indexJson } from './json-index.ts'
+import { createJsonIndex, indexJson, type JsonIndex } from './json-index.ts'
 
 const BATCH_BYTES = 2 * 1024 * 1024
+/** Lines are indexed this many at a time. A larger string would need fresh memory, and not fit the processor's cache. */
+const WINDOW_BYTES = 64 * 1024
 const MAX_LINE_BYTES = 32 * 1024 * 1024
 const SHORT_LINE_BYTES = 256 * 1024
 const FINGERPRINT_BYTES = 1024
 const NEWLINE = 0x0a
 const CLOSING_BRACE = 0x7d
-const BYTE_ORDER_MARK = '\xef\xbb\xbf'
+const BYTE_ORDER_MARK = Buffer.from('\ufeff')
 
 export interface Position {
   /** Where the first unread line starts. */
@@ -83,17 +85,28 @@ function readBatch(source: Source, from: Position, visitor: LineVisitor): Positi
 
 /** Returns how many bytes it took. A last line with no newline is taken if it is whole, since it cannot go on. */
 function visitLines(bytes: Buffer, mayEndBare: boolean, visitor: LineVisitor): number {
-  const index = createJsonIndex(bytes)
+  const wholeEnd = bytes.lastIndexOf(NEWLINE) + 1
+  let start = bytes.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0
+  while (start < wholeEnd) {
+    const end = bytes.indexOf(NEWLINE, Math.min(start + WINDOW_BYTES, wholeEnd - 1)) + 1
+    visitWholeLines(createJsonIndex(bytes.subarray(start, end)), visitor)
+    start = end
+  }
+  const last = mayEndBare ? createJsonIndex(bytes.subarray(start)) : null
+  if (!last || !indexJson(last, 0, last.bytes.length)) return start
+  visitor.line(new Json(last, 0))
+  return bytes.length
+}
+
+function visitWholeLines(index: JsonIndex, visitor: LineVisitor): void {
+  const { raw } = index
   const { passOver } = visitor
-  let start = index.raw.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0
-  for (let end = index.raw.indexOf('\n'); end >= 0; end = index.raw.indexOf('\n', start)) {
+  for (let start = 0; start < raw.length; ) {
+    const end = raw.indexOf('\n', start)
     if (passOver) passOver.lastIndex = start
-    if (!passOver?.test(index.raw) && indexJson(index, start, end)) visitor.line(new Json(index, 0))
+    if (!passOver?.test(raw) && indexJson(index, start, end)) visitor.line(new Json(index, 0))
     start = end + 1
   }
-  if (!mayEndBare || !indexJson(index, start, bytes.length)) return start
-  visitor.line(new Json(index, 0))
-  return bytes.length
 }
 
 function readRange({ file, space }: Source, start: number, end: number): Buffer {

@@ -74,6 +74,18 @@ describe.each([
     }
   })
 
+  test('give the same facts and progress with no line passed over, among their lines in any order', async () => {
+    const lines = recordings(agent).flatMap((source) => readFileSync(source, 'utf8').trim().split('\n'))
+    const property = fc.asyncProperty(
+      fc.array(fc.constantFrom(...lines), { size: 'max', maxLength: 400 }),
+      async (some) => {
+        const path = fileOf(some.join('\n'))
+        expect(await readToEnd(path, format)).toEqual(await readToEnd(path, { ...format, bookkeeping: /$^/y }))
+      },
+    )
+    await fc.assert(property, { numRuns: 40 })
+  })
+
   test('count nothing twice when truncated anywhere and written again', async () => {
     const property = fc.asyncProperty(anyRecording, fc.nat(), async (source, cut) => {
       const bytes = readFileSync(source)
@@ -140,6 +152,15 @@ test('reads a whole last line once, before or after its newline', async () => {
   appendFileSync(path, `\n${jsonLines([user('two')], 1)}`)
   expect(typedTexts(first.facts)).toEqual(['one'])
   expect(typedTexts((await read(path, first.cursor)).facts)).toEqual(['two'])
+})
+
+test('reads each line once, wherever it falls in a large file', async () => {
+  const property = fc.asyncProperty(fc.array(fc.nat(70_000), { size: 'max', maxLength: 90 }), async (lengths) => {
+    const texts = lengths.map((length, at) => `${at}${'é'.repeat(length)}`)
+    const { facts } = await read(fileOf(jsonLines(texts.map((text) => user(text)))))
+    expect(typedTexts(facts).map(({ length }) => length)).toEqual(texts.map(({ length }) => length))
+  })
+  await fc.assert(property, { numRuns: 10 })
 })
 
 test('goes on after broken and unknown lines', async () => {

@@ -1,5 +1,6 @@
 import { type Stats, statSync } from 'node:fs'
 import { setImmediate } from 'node:timers/promises'
+import { copyOf } from '../../rules/copy.ts'
 import type { AgentFact } from '../../rules/facts.ts'
 import { Batch } from './batch.ts'
 import type { TranscriptFormat } from './format.ts'
@@ -50,7 +51,7 @@ export async function readTranscript(
     const found = isRecent ? await findSubagents(path, format, cursor) : { facts: [], cursor }
     return { ...found, more: false }
   }
-  const read = readOn(path, format, cursor ? structuredClone(cursor) : newCursor(format), stats, acts)
+  const read = readOn(path, format, cursor ? copyOf(cursor) : newCursor(format), stats, acts)
   // A large file must not hold up the server.
   if (read.more) await setImmediate()
   if (role === 'subagent') {

@@ -23,6 +23,7 @@ export function verbatim(words: string): Text {
 /** The first line of some words, cut to fit on a card. */
 export function headline(words: string, maxLength = 120): string {
   const line = words.trim().split('\n', 1)[0] ?? ''
+  if (line.length <= maxLength) return line.trim()
   const characters = [...line.slice(0, maxLength * 2 + 2).trim()]
   return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join('')}…` : characters.join('')
 }

@@ -14,8 +14,10 @@ export function rememberCall(ref: string, call: Json, memory: Memory): void {
   if ((!isShell && !isPrCreatingTool(name)) || memory.calls.some((other) => other.ref === ref)) return
   const { calls } = memory
   calls.push({ ref, command: isShell ? call.get('input').get('command').string() : null, hasStarted: false })
-  const size = (): number => calls.reduce((sum, { command }) => sum + (command?.length ?? 0), 0)
-  while (calls.length > MAX_OPEN_CALLS || (calls.length > 1 && size() > MAX_OPEN_CHARACTERS)) calls.shift()
+  let size = 0
+  for (const { command } of calls) size += command?.length ?? 0
+  while (calls.length > MAX_OPEN_CALLS || (calls.length > 1 && size > MAX_OPEN_CHARACTERS))
+    size -= calls.shift()?.command?.length ?? 0
 }
 
 function started(call: OpenCall, batch: Batch): void {
@@ -25,17 +27,16 @@ function started(call: OpenCall, batch: Batch): void {
 }
 
 /** A command counts from its start: it may run for an hour, or outlive the agent. */
-export function callStarted(line: Json, batch: Batch, memory: Memory): void {
-  const ref = line.get('toolUseId').string()
+export function callStarted(ref: string, line: Json, batch: Batch, memory: Memory): void {
   rememberCall(ref, line, memory)
-  const call = memory.calls.find((other) => other.ref === ref)
+  const call = memory.calls.findLast((other) => other.ref === ref)
   if (call) started(call, batch)
 }
 
-export function callEnded(result: Json, wasGranted: boolean, batch: Batch, memory: Memory): void {
-  const call = memory.calls.find(({ ref }) => result.get('tool_use_id').is(ref))
+export function callEnded(ref: string, result: Json, wasGranted: boolean, batch: Batch, memory: Memory): void {
+  const position = memory.calls.findLastIndex((other) => other.ref === ref)
+  const [call] = position < 0 ? [] : memory.calls.splice(position, 1)
   if (!call) return
-  memory.calls = memory.calls.filter((other) => other !== call)
   const output = (): string => textsOf(result.get('content')).join('\n')
   const hasFailed = result.get('is_error').isTrue()
   // That is how a call is refused for its input, or cancelled with a sibling.

@@ -5,7 +5,7 @@ import { resetTime } from './reset-time.ts'
 import { readToolUse } from './tools.ts'
 
 const MAX_REMEMBERED_MESSAGES = 6
-const GOES_ON = new Set(['tool_use', 'pause_turn', 'max_tokens'])
+const GOES_ON = ['tool_use', 'pause_turn', 'max_tokens']
 
 export function readAssistant(line: Json, batch: Batch, memory: Memory): void {
   const message = line.get('message')
@@ -24,7 +24,7 @@ export function readAssistant(line: Json, batch: Batch, memory: Memory): void {
   const isThought = blocks.length > 0 && !blocks.some((block) => block.get('type').is('text'))
   // Headless runs and older versions mark the end of a turn with nothing but its last text, often with no stop
   // reason. If the turn goes on after all, the next line opens it again.
-  batch.turn(calls.length > 0 || GOES_ON.has(stopReason) || (isThought && stopReason === ''))
+  batch.turn(calls.length > 0 || GOES_ON.includes(stopReason) || (isThought && stopReason === ''))
   for (const call of calls) readToolUse(call, batch, memory)
 }
 

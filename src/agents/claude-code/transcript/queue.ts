@@ -69,7 +69,8 @@ export function readQueuedCommand(command: Json, batch: Batch, memory: Memory): 
 
 /** Whether the texts hold any of Vigie's messages. */
 export function noteArrivals(texts: string[], at: number, batch: Batch): boolean {
-  const ids = new Set(markedIds(texts.join('\n')))
-  for (const id of ids) batch.add({ type: 'message_arrived', id, at })
-  return ids.size > 0
+  const ids = markedIds(texts.join('\n'))
+  if (ids.length === 0) return false
+  for (const id of new Set(ids)) batch.add({ type: 'message_arrived', id, at })
+  return true
 }

@@ -51,8 +51,9 @@ export function readCallStarted(line: Json, batch: Batch, memory: Memory): void 
   const name = line.get('name')
   // Their results follow at once, and tell more.
   if (name.is('ExitPlanMode') || name.is('AskUserQuestion')) return
-  batch.closeDialog(line.get('toolUseId').string(), { verdict: 'granted', by: 'unknown', answers: [] })
-  if (batch.readsActs) callStarted(line, batch, memory)
+  const ref = line.get('toolUseId').string()
+  batch.closeDialog(ref, { verdict: 'granted', by: 'unknown', answers: [] })
+  if (batch.readsActs) callStarted(ref, line, batch, memory)
 }
 
 export function readToolResult(line: Json, block: Json, batch: Batch, memory: Memory): void {
@@ -60,7 +61,7 @@ export function readToolResult(line: Json, block: Json, batch: Batch, memory: Me
   batch.wrote()
   const outcome = outcomeOf(line, block, batch.pending(ref))
   batch.closeDialog(ref, outcome)
-  if (batch.readsActs) callEnded(block, outcome.verdict === 'granted', batch, memory)
+  if (batch.readsActs) callEnded(ref, block, outcome.verdict === 'granted', batch, memory)
   // Any other result may merely quote a marker, from a file or a log.
   if (outcome.verdict === 'refused' && line.get('permissionDecision').get('reasonCode').is('hook:PreToolUse'))
     noteArrivals(outcome.answers, batch.at, batch)

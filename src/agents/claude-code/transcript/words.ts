@@ -32,7 +32,7 @@ const PROGRAM_OPENINGS = [
 /** A message without what was wrapped around it. */
 export function wordsOf(texts: string[]): string {
   return texts
-    .map((text) => text.replace(CONTEXT, '').replace(PASTE_TAGS, '').trim())
+    .map((text) => (text.includes('<') ? text.replace(CONTEXT, '').replace(PASTE_TAGS, '') : text).trim())
     .filter(Boolean)
     .join('\n')
 }

@@ -8,16 +8,20 @@ import { readPrompt } from './prompts.ts'
 import { readResponseItem } from './responses.ts'
 import { findSubagent } from './subagents.ts'
 
-const WRAPPERS = new Set(['session_meta', 'turn_context', 'event_msg', 'response_item'])
+const WRAPPERS = ['event_msg', 'response_item', 'turn_context', 'session_meta']
+/** Long, and said again by another line. */
+const UNREAD_EVENTS = ['thread_settings_applied', 'exec_command_end', 'patch_apply_end', 'agent_reasoning']
 const CWD = /^<environment_context>[\s\S]*?<cwd>(.+?)<\/cwd>/
 
 const STAMPS = '"timestamp":"[\\w:.-]*",(?:"ordinal":\\d+,)?'
-const bookkeeping = new RegExp(`\\{${STAMPS}"type":"(?!(?:${[...WRAPPERS].join('|')})")\\w+","payload":\\{`, 'y')
+const OTHER_TYPE = `(?!(?:${WRAPPERS.join('|')})")\\w+","payload":\\{`
+const UNREAD_EVENT = `event_msg","payload":\\{"type":"(?:${UNREAD_EVENTS.join('|')})"`
+const bookkeeping = new RegExp(`\\{${STAMPS}"type":"(?:${OTHER_TYPE}|${UNREAD_EVENT})`, 'y')
 
 export const codexTranscript: TranscriptFormat<Memory> = { recognises, bookkeeping, newMemory, read, findSubagent }
 
 function recognises(line: Json): boolean {
-  if (WRAPPERS.has(line.get('type').tag())) return line.get('payload').exists()
+  if (WRAPPERS.includes(line.get('type').tag())) return line.get('payload').exists()
   const isUnwrappedMessage = line.get('type').is('message') && line.get('content').mentions('"input_text"')
   return isUnwrappedMessage || line.get('record_type').is('state')
 }
@@ -26,7 +30,8 @@ function read(line: Json, batch: Batch, memory: Memory): void {
   if (memory.ownFromOrdinal > 0 && (line.get('ordinal').number() ?? Infinity) < memory.ownFromOrdinal) return
   const type = line.get('type').tag()
   const payload = line.get('payload')
-  if (payload.exists() && !WRAPPERS.has(type)) return
+  if (payload.exists() && !WRAPPERS.includes(type)) return
+  if (type === 'event_msg' && UNREAD_EVENTS.includes(payload.get('type').tag())) return
   batch.dated(line.get('timestamp').time())
   switch (type) {
     case 'response_item':
