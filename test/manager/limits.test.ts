@@ -39,6 +39,12 @@ test('a manager that misbehaves meets the cap, human control and the need for a 
     [{ heading: 'Manager: Half way' }],
   ])
 
+  const tidied = manager.next('chat', [use('close_ask', { ask: busy.askId(3), quote: 'is moot' })])
+  await vigie.call('POST /api/chat/messages', { text: 'The host question is moot now' })
+  expect(outcomes(await tidied)).toEqual(['ok'])
+  const { ending } = await vigie.call('GET /api/asks/{id}', { id: busy.askId(3) })
+  expect(ending).toMatchObject({ channel: 'chat', evidence: 'The host question is moot now', reopenable: true })
+
   await vigie.tell(merging.id, 'I will merge it myself')
   const closeMerge = use('close_ask', { ask: merge.id, quote: 'merge it' })
   const overruled = manager.next('task', [

@@ -100,7 +100,7 @@ export interface Ask {
   original?: { title: Text; text: Text | null }
   rewordedAt?: number[]
   /** The same question on another task, which stands for this one in the inbox. */
-  joinedTo?: { taskId: string; askId: string }
+  joinedTo?: Omit<Joiner, 'question'>
   joiners?: Joiner[]
 }
 

@@ -20,7 +20,7 @@ export function joinQuestion(change: TaskChange, id: string, host: { task: Task;
   if (host.task.id === task.id || host.task.owner !== task.owner) throw new Refusal('conflict', 'join_other_task')
   if (ask.joiners?.length) throw new Refusal('conflict', 'join_has_joiners')
   requireJoinable(ask, task)
-  ask.joinedTo = { taskId: host.task.id, askId: host.ask.id }
+  ask.joinedTo = { taskId: host.task.id, askId: host.ask.id, name: host.task.title }
   // One that joins as it is raised is no news.
   change.notices = change.notices.filter(({ askId }) => askId !== id)
   record(change, text('journal_manager_joined', { title: ask.title, name: host.task.title }), askedWords(host.ask))

@@ -68,6 +68,7 @@ describe('a question that joins another', () => {
   test('is shown on that other, and takes its answer once, as the person’s', () => {
     const { host, joiner, asked, hear } = joinedPair()
     expect(shown(host.latest(asked))).toBe('Your answer also goes to:\n- Footer, which asked: What shade?')
+    expect(joiner.why()).toBe('Waits for your answer to “Greet”')
     expect(refusalOf(() => host.answer(asked, 'Red'))).toBe('ask_stale')
     host.answer(host.latest(asked), 'Red')
     hear()

@@ -33,7 +33,7 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   const { session } = task
   const [need] = task.asks.filter(isOpen).sort(byUrgency)
   if (task.ending) return [task.ending.kind, task.ending.why]
-  if (need) return ['needs_you', need.title]
+  if (need) return ['needs_you', need.joinedTo ? text('why_joined', { name: need.joinedTo.name }) : need.title]
   if (session.phase === 'queued') return ['queued', whyQueued(task)]
   const inGoal = labelInGoal(task)
   if (inGoal) return inGoal

@@ -3,6 +3,7 @@ export const following = {
   follows_manager: 'Manager follows',
   follows_capped: 'Manager capped until {{freeAt}}',
   follows_paused: 'Manager paused',
+  why_joined: 'Waits for your answer to “{{name}}”',
   why_plan_with_manager: 'The manager is reading its plan',
   why_merged_unfinished: 'Its work is merged; the agent never finished, so it is unverified',
 
