@@ -9,10 +9,11 @@ import { page } from './measures/page.mjs'
 import { prs } from './measures/prs.mjs'
 import { reading } from './measures/reading.mjs'
 import { scale } from './measures/scale.mjs'
+import { smoothness } from './measures/smoothness.mjs'
 import { start } from './measures/start.mjs'
 import { wave } from './measures/wave.mjs'
 
-const MEASURES = { page, reading, latency, hook, idle, start, scale, prs, wave }
+const MEASURES = { page, reading, latency, hook, idle, smoothness, start, scale, prs, wave }
 
 function rowOf({ measure, value, baseline = '', target = '', isMet }) {
   const verdict = isMet === undefined ? '' : isMet ? 'met' : '**missed**'

@@ -66,7 +66,7 @@ describe.each(['text', 'JSON'])('each command, in %s', (form) => {
     await check(['answer', id, 'merge'], 'Answered “merge”', { status: 'answered' })
     await vigie.until(id, { label: 'done' })
     expect(git(path, 'show', 'main:a.txt')).toBe('a')
-    await check(['journal', id], /person Created.*agent +Asked: Which/s, { items: expect.any(Array), next: null })
+    await check(['journal', id], /person Created.*agent +Asked “Which/s, { items: expect.any(Array), next: null })
     await check(['repo', 'remove', 'shop'], 'Removed shop.', { name: 'shop' })
   })
 

@@ -98,3 +98,14 @@ test('it leaves nothing behind when it is stopped while it sets up', async () =>
   expect(await demo).toMatchObject({ exitCode: 0, stdout: '', stderr: '' })
   expect(machine.leftovers()).toEqual([])
 })
+
+test('it refuses more tasks than it has scripts for, before it makes anything', async () => {
+  const { env, leftovers } = newMachine()
+  const refused = await execa(process.execPath, [BUILT_CLI, 'demo', '--tasks', '26'], {
+    env,
+    extendEnv: false,
+    reject: false,
+  })
+  expect(refused).toMatchObject({ failed: true, stderr: expect.stringContaining('from 11 to 25') })
+  expect(leftovers()).toEqual([])
+})

@@ -70,7 +70,7 @@ test('reports made while the server is down are applied once and in order, and t
 
   await vigie.until(id, { session: 'closed', asks: [{ kind: 'merge' }] })
   const reports = (await vigie.journal(id)).filter(({ by }) => by === 'agent').map(({ text }) => text)
-  expect(reports).toEqual(['Asked: Which colour?', 'Milestone: One', 'Milestone: Two', 'Finished: Done'])
+  expect(reports).toEqual(['Asked “Which colour?”', 'Milestone: One', 'Milestone: Two', 'Finished: Done'])
   expect([(await vigie.call('GET /api/asks')).items.length, existsSync(join(spool, question))]).toEqual([1, false])
 })
 

@@ -9,7 +9,7 @@ import { inWords } from '../rules/text/words.ts'
 import { WORKSPACE_ID, type Workspace } from '../rules/workspace/workspace.ts'
 import { addNotice, type NoticeSubject } from '../store/notices.ts'
 import { markWorkspaceChanged } from '../store/other-units.ts'
-import { addEffect } from '../store/records.ts'
+import { addEffect, listPeople } from '../store/records.ts'
 import { setDeadline } from '../store/task-queries.ts'
 import {
   appendJournal,
@@ -48,6 +48,14 @@ export interface Transaction {
 
 export function circumstances({ app }: Transaction, actor: Actor): Circumstances {
   return { now: app.clock.now(), actor, policy: app.policy }
+}
+
+/** With several people, "by you" would be wrong for all but one, so an act keeps the name of whoever made it. */
+export async function named({ writing }: Transaction, actor: Actor): Promise<Actor> {
+  if (actor.kind !== 'person') return actor
+  const people = await listPeople(writing.db)
+  const name = people.length > 1 && people.find(({ id }) => id === actor.id)?.name
+  return name ? { ...actor, name } : actor
 }
 
 export async function taskIn(transaction: Transaction, id: string): Promise<Task> {
@@ -110,7 +118,7 @@ export async function applyToTask<Result>(
   actor: Actor,
   rule: (change: TaskChange) => Result,
 ): Promise<Result> {
-  const change = beginChange(task, circumstances(transaction, actor))
+  const change = beginChange(task, circumstances(transaction, await named(transaction, actor)))
   const result = rule(change)
   await saveChange(transaction, task, change)
   return result
@@ -123,7 +131,7 @@ export async function applyToWorkspace<Result>(
 ): Promise<Result> {
   const { app, writing } = transaction
   const before = await loadWorkspace(writing.db)
-  const change = beginChange(before, circumstances(transaction, actor))
+  const change = beginChange(before, circumstances(transaction, await named(transaction, actor)))
   const result = rule(change)
   const revision = await saveWorkspace(writing, before, change.unit)
   await appendJournal(writing, WORKSPACE_ID, change.journal)

@@ -3,6 +3,7 @@ import { goalWatcher } from './goals/watcher.ts'
 import { joinWatcher } from './manager/background/joins.ts'
 import { presenceWatcher } from './manager/background/presence.ts'
 import { pushWhenNeeded } from './notices/routing.ts'
+import { tokenWatcher } from './stats/token-watcher.ts'
 import type { ChangedTask, ChangedUnit, Transaction } from './transaction.ts'
 import { queueWatcher } from './waves/watcher.ts'
 
@@ -14,4 +15,11 @@ export interface Watcher {
   manager?(transaction: Transaction, changed: Record<'before' | 'after', Policy['manager']>): Promise<void>
 }
 
-export const watchers: Watcher[] = [queueWatcher, pushWhenNeeded, joinWatcher, presenceWatcher, goalWatcher]
+export const watchers: Watcher[] = [
+  queueWatcher,
+  pushWhenNeeded,
+  tokenWatcher,
+  joinWatcher,
+  presenceWatcher,
+  goalWatcher,
+]

@@ -38,6 +38,10 @@ export function listSettledAsks(db: Db, since: number, limit: number): Promise<A
   )
 }
 
+export async function asksEndedSince(db: Db, since: number): Promise<Ask[]> {
+  return (await db.selectFrom('asks').select('state').where('ended_at', '>=', since).execute()).map(stateOf<Ask>)
+}
+
 export async function findAsk(db: Db, id: string): Promise<AskWithTask | null> {
   return (await withTasks(db.selectFrom('asks').where('asks.id', '=', id)))[0] ?? null
 }

@@ -54,6 +54,8 @@ const MIGRATIONS: string[][] = [
     `create table turn_counts (
       day text not null, lane text not null, subject text not null, turns integer not null, idle integer not null,
       failed integer not null, tokens bigint not null, primary key (day, lane, subject))`,
+    `create table token_counts (
+      day text not null, task_id text not null, tokens bigint not null, primary key (day, task_id))`,
     `create table cursors (
       task_id text not null references tasks (id), path text not null, state text not null,
       primary key (task_id, path))`,

@@ -47,6 +47,8 @@ import {
   taskIdsLabelled,
   taskIdsOfConversation,
 } from './task-queries.ts'
+import { addTaskTokens, tokenSums } from './token-counts.ts'
+import { addTurnCounts } from './turn-counts.ts'
 import { appendJournal, loadTask, loadWorkspace, retireAbsorbed, saveTask, saveWorkspace } from './units.ts'
 
 /** Saves each task with its settled asks and messages too, as the change that settled them would have. */
@@ -70,6 +72,27 @@ async function listed({ db }: Store, filter: Partial<TaskFilter> = {}) {
 }
 
 onEachDatabase((emptyDatabase) => {
+  test('tokens are summed by day, goal and spender', async () => {
+    const { store } = await emptyDatabase()
+    const { db } = store
+    await save(store, queuedTask())
+    await db.updateTable('tasks').set({ goal: 'goal-a' }).execute()
+    for (const day of ['2030-01-01', '2030-01-02', '2030-01-02']) await addTaskTokens(db, day, 'task', 3e9)
+    for (const [lane, subject, tokens] of [
+      ['task', 'task', 1],
+      ['goal', 'goal-a', 10],
+      ['patrol', '', 100],
+    ] as const)
+      await addTurnCounts(db, { day: '2030-01-02', lane, subject }, { tokens })
+    expect((await tokenSums(db, '2030-01-02')).sort((one, other) => one.tokens - other.tokens)).toEqual([
+      { day: '2030-01-02', goal: 'goal-a', spender: 'manager', tokens: 11 },
+      { day: '2030-01-02', goal: null, spender: 'manager', tokens: 100 },
+      { day: '2030-01-02', goal: 'goal-a', spender: 'tasks', tokens: 6e9 },
+    ])
+    expect((await listed(store, { ids: ['task', 'other'] })).ids).toEqual(['task'])
+    expect((await listed(store, { ids: ['other'] })).ids).toEqual([])
+  })
+
   test('a task comes back as it was saved, with only what can still change, in order', async () => {
     const { store } = await emptyDatabase()
     const world = certifiedTask({ title: 'Nul \0, half \ud83d and 日本語' })

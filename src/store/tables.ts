@@ -74,5 +74,6 @@ export interface Tables {
     failed: number
     tokens: number
   }
+  token_counts: { day: string; task_id: string; tokens: number }
   cursors: { task_id: string; path: string; state: string }
 }

@@ -27,19 +27,22 @@ export function pageOf<Row, Item>(
 
 export interface TaskFilter extends PageRequest {
   labels: readonly Label[]
+  ids?: string[] | undefined
   repo?: string | undefined
   goal?: string | undefined
   search?: string | undefined
 }
 
 /** Newest first, and without their asks and messages. */
-export async function listTasks(db: Db, { labels, repo, goal, search, limit, after }: TaskFilter): Promise<Page<Task>> {
+export async function listTasks(db: Db, filter: TaskFilter): Promise<Page<Task>> {
+  const { labels, ids, repo, goal, search, limit, after } = filter
   let query = db
     .selectFrom('tasks')
     .select('position')
     .orderBy('position', 'desc')
     .limit(limit + 1)
   if (after !== undefined) query = query.where('position', '<', after)
+  if (ids !== undefined) query = query.where('id', 'in', ids.map(withoutNul))
   if (repo !== undefined) query = query.where('repo', '=', repo)
   if (goal !== undefined) query = query.where('goal', '=', withoutNul(goal))
   if (search) {

@@ -42,13 +42,18 @@ export async function launchAsking(vigie: Vigie, title: string, args: string) {
   return { id, ask: asks[0] }
 }
 
+/** A theme changes nothing but colours, so the second needs only the rules about them. */
+const AXE_OPTIONS = {
+  light: { resultTypes: ['violations'], rules: { 'target-size': { enabled: true } } },
+  dark: { resultTypes: ['violations'], runOnly: ['color-contrast', 'link-in-text-block'] },
+}
+
 /** Axe finds nothing in either theme, and nothing overflows. */
 export async function expectSound(page: Page, state: string) {
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme })
-    const { violations } = await new AxeBuilder({ page })
-      .options({ rules: { 'target-size': { enabled: true } } })
-      .analyze()
+    // The legacy mode saves opening a second tab, and only differs for frames, which the page does not have.
+    const { violations } = await new AxeBuilder({ page }).setLegacyMode().options(AXE_OPTIONS[colorScheme]).analyze()
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
     expect.soft(found, `${state}, ${colorScheme}`).toEqual([])
   }

@@ -64,7 +64,7 @@ async function merge(app: App, goal: Goal, pr: GoalPr, head: string): Promise<vo
 async function close(app: App, goal: Goal, { hosted }: GoalPr): Promise<void> {
   const why = hosted && (await app.hosted.close(hosted).then(() => null, forgeComplaint))
   await changeGoal(app, goal.id, (change) =>
-    why ? forgeRefused(change, why) : prClosed(change, text('ended_closed_by_person')),
+    why ? forgeRefused(change, why) : prClosed(change, text('ended_closed_in_vigie')),
   )
 }
 

@@ -11,6 +11,7 @@ import { noticeOperations } from './notices.ts'
 import type { Operation } from './operation.ts'
 import { peopleOperations } from './people.ts'
 import { reportOperations } from './reports.ts'
+import { statsOperations } from './stats.ts'
 import { steeringOperations } from './steering.ts'
 import { taskOperations } from './tasks.ts'
 import { ticketTools } from './ticket-tools.ts'
@@ -35,6 +36,7 @@ export const operations = {
   ...peopleOperations,
   ...feedbackOperations,
   ...calendarOperations,
+  ...statsOperations,
 }
 
 export const routes: { method: string; path: string; declared: Operation }[] = Object.entries<Operation>(

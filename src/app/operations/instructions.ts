@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { personOf } from '../../rules/actor.ts'
 import { amendTask } from '../../rules/amendments/amendments.ts'
 import { answerTaskAsk } from '../../rules/asks/answers.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
@@ -32,12 +33,12 @@ const lineComment = z.strictObject({
 })
 
 /** An answer to a dialog travels as no message, so its receipt is made from the ask. */
-function answerReceipt({ unit: task, now }: TaskChange, askId: string, answer: string): Receipt {
+function answerReceipt({ unit: task, now, actor }: TaskChange, askId: string, answer: string): Receipt {
   const message = task.messages.findLast((candidate) => candidate.askId === askId)
   const times = { createdAt: iso(now), statusAt: iso(now) }
   const toDialog = { id: askId, sender: 'person', text: answer, status: 'sent', why: null, ...times } as const
   return {
-    ...(message ? viewMessage(message) : { ...toDialog, can: [] }),
+    ...(message ? viewMessage(message) : { ...toDialog, person: personOf(actor), can: [] }),
     taskId: task.id,
     taskTitle: task.title,
     askId,

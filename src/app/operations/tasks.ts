@@ -15,6 +15,11 @@ const labelList = z
   .transform((list) => list.split(','))
   .pipe(z.array(z.enum(LABELS)))
 
+const idList = z
+  .string()
+  .transform((list) => list.split(','))
+  .pipe(z.array(z.string()).max(1000))
+
 export async function attachCommand(app: App, id: string): Promise<string[]> {
   const task = await readTask(app, id)
   if (task.readOnly) throw new Refusal('conflict', 'adopted_read_only')
@@ -32,6 +37,7 @@ export const taskOperations = {
     access: 'read',
     input: z.strictObject({
       label: labelList.optional().describe('Labels, separated by commas'),
+      ids: idList.optional().describe('Only these tasks, separated by commas'),
       repo: z.string().optional(),
       goal: z.string().optional(),
       search: z.string().optional().describe('Part of a title, or an id'),

@@ -4,7 +4,7 @@ import { Refusal } from '../../rules/refusal.ts'
 import { inWords } from '../../rules/text/words.ts'
 import { loadUnit, markWorkspaceChanged, saveUnit } from '../../store/other-units.ts'
 import { appendJournal, type Db } from '../../store/units.ts'
-import { circumstances, saveFollowUps, type Transaction } from '../transaction.ts'
+import { circumstances, named, saveFollowUps, type Transaction } from '../transaction.ts'
 import type { UnitKind } from './kind.ts'
 
 export async function readUnit<U extends Unit>(db: Db, kind: UnitKind<U>, id: string): Promise<U> {
@@ -23,7 +23,7 @@ export async function applyToUnit<U extends Unit, Result>(
 ): Promise<Result> {
   const { app, writing, afterCommit } = transaction
   const before = await loadUnit<U>(writing.db, kind.name, unit.id)
-  const change = beginChange(unit, circumstances(transaction, actor))
+  const change = beginChange(unit, circumstances(transaction, await named(transaction, actor)))
   const result = rule(change)
   const deadlineAt = kind.settle(change)
   await kind.saveApart?.(writing.db, change.unit)

@@ -1,3 +1,4 @@
+import { personOf } from '../../rules/actor.ts'
 import { type Ask, byUrgency, isOpen } from '../../rules/asks/ask.ts'
 import { pendingDialogOf } from '../../rules/asks/dialogs.ts'
 import { canReopen } from '../../rules/asks/lifecycle.ts'
@@ -84,6 +85,7 @@ export function viewAsk(app: App, item: AskWithTask): AskView {
     ending: ending && {
       at: iso(ending.at),
       by: ending.actor.kind,
+      person: personOf(ending.actor),
       channel: ending.channel,
       answer: ending.answer,
       why: inWords(ending.why),
@@ -110,7 +112,7 @@ export function viewInbox(app: App, open: AskWithTask[], settled: AskWithTask[])
     settled: settled.map((item) => ({ ...viewAsk(app, item), name: subjectOf(item).name })),
   }
   for (const items of bySubject.values()) {
-    const { kind, id, name, repo } = subjectOf(items[0])
+    const { kind, id, name, repo, owner } = subjectOf(items[0])
     const isOld = items.every(({ ask }) => app.clock.now() - ask.askedAt >= DAY_MS)
     const asks = items.map((item) => viewAsk(app, item))
     inbox[isOld ? 'earlier' : 'lines'].push({
@@ -118,6 +120,7 @@ export function viewInbox(app: App, open: AskWithTask[], settled: AskWithTask[])
       subject: { kind, id },
       name,
       repo,
+      owner,
       asks,
     })
   }

@@ -9,7 +9,7 @@ import {
   prView,
   subtaskView,
 } from './completion-schemas.ts'
-import { actor, messageView, time } from './message-schemas.ts'
+import { actor, messageView, person, time } from './message-schemas.ts'
 import { taskTicketView } from './wave-schemas.ts'
 
 export const autonomySchema = z.enum(['default', 'edits', 'full'])
@@ -51,6 +51,7 @@ export const askView = z.object({
     .object({
       at: time,
       by: actor,
+      person,
       channel: z.enum(CHANNELS),
       answer: z.string().nullable(),
       why: z.string(),
@@ -66,6 +67,7 @@ const inboxLine = z.object({
   taskId: z.string().nullable(),
   name: z.string(),
   repo: z.string().nullable(),
+  owner: z.string().nullable().describe('Null when it is everybody’s'),
   asks: z.array(askView).describe('Most urgent first'),
 })
 
@@ -81,6 +83,7 @@ export const taskView = z.object({
   label: z.enum(LABELS),
   why: z.string().describe('The need, the step, or the reason for the label'),
   since: time,
+  owner: z.string(),
   follows: z.string(),
   control: controlSchema,
   standingBackUntil: time.nullable().describe('Set while a person counts as being at the terminal'),
@@ -122,7 +125,6 @@ export const taskDetailView = taskView.extend({
   model: z.string().nullable(),
   autonomy: autonomySchema,
   planFirst: z.boolean(),
-  owner: z.string(),
   host: z.string(),
   attempt: z.number(),
   dependsOn: z.array(z.string()),
@@ -153,6 +155,7 @@ export const journalEntryView = z.object({
   number: z.number(),
   at: time,
   by: actor,
+  person,
   code: z.string(),
   text: z.string(),
   evidence: z.string().nullable(),

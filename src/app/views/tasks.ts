@@ -1,3 +1,4 @@
+import { personOf } from '../../rules/actor.ts'
 import { whyNotAmendable } from '../../rules/amendments/amendments.ts'
 import { byUrgency, isOpen } from '../../rules/asks/ask.ts'
 import type { JournalEntry } from '../../rules/change.ts'
@@ -48,6 +49,7 @@ export function viewTask({ clock, policy }: App, task: Task): TaskView {
     label: status.label,
     why: inWords(status.why),
     since: iso(status.since),
+    owner: task.owner,
     follows: inWords(whoFollows(task, now, policy)),
     control,
     standingBackUntil: isPersonAtTerminal(task, now, policy) ? isoOrNull(standingBackUntil(task, policy)) : null,
@@ -74,6 +76,7 @@ export function viewMessage({ id, sender, body, status, why, send, createdAt, st
   return {
     id,
     sender: sender.kind,
+    person: personOf(sender),
     text: inWords(body),
     status,
     why: wordsOrNull(why),
@@ -92,11 +95,11 @@ function isWorthListing(task: Task, { purpose, status, send }: Message): boolean
 
 export async function viewTaskDetail(app: App, id: string): Promise<TaskDetailView> {
   const task = await readTask(app, id)
-  const { prompt, model, autonomy, owner, host, attempt, dependsOn, steps, milestone, tokens } = task
+  const { prompt, model, autonomy, host, attempt, dependsOn, steps, milestone, tokens } = task
   const messages = await latestMessages(app.store.db, task.id, MESSAGES_SHOWN)
   return {
     ...viewTask(app, task),
-    ...{ prompt, model, autonomy, owner, host, attempt, dependsOn, steps, tokens },
+    ...{ prompt, model, autonomy, host, attempt, dependsOn, steps, tokens },
     planFirst: task.plan,
     conversation: task.conversation?.id ?? null,
     transcript: task.conversation?.transcript ?? null,
@@ -134,5 +137,13 @@ export function viewJournalEntry({
   text,
   evidence,
 }: JournalEntry & { number: number }): JournalEntryView {
-  return { number, at: iso(at), by: actor.kind, code: text.code, text: inWords(text), evidence: wordsOrNull(evidence) }
+  return {
+    number,
+    at: iso(at),
+    by: actor.kind,
+    person: personOf(actor),
+    code: text.code,
+    text: inWords(text),
+    evidence: wordsOrNull(evidence),
+  }
 }

@@ -13,6 +13,11 @@ function portNumber(written: string): number {
   return Number(written)
 }
 
+function wholeNumber(written: string): number {
+  if (!/^\d{1,9}$/.test(written)) throw new InvalidArgumentError('Give a whole number')
+  return Number(written)
+}
+
 async function stop(options: JsonOption): Promise<void> {
   refuseInsideSession('vigie stop')
   const address = await runningServer()
@@ -51,6 +56,7 @@ export function addServerCommands(program: Command): void {
     .command('demo')
     .description('take a tour in a temporary workspace, with no login')
     .option('--port <number>', 'port to listen on', portNumber, 0)
+    .option('--tasks <count>', 'how many tasks to show: 25 is a busy day', wholeNumber)
     .option('--no-open', 'print the link without opening a browser')
     .option('--json', 'print JSON')
     .action(async (options) => (await import('../demo/demo.ts')).runDemo(options))

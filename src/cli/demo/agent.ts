@@ -5,6 +5,7 @@ import { appendFileSync, writeFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { setTimeout } from 'node:timers/promises'
 import { DEMO_GOAL_TASKS } from './goal.ts'
+import { MORE_DEMO_TASKS } from './more-tasks.ts'
 import { DEMO_TASKS, type DemoStep } from './tasks.ts'
 
 const CHURN_EVERY_MS = 2000
@@ -44,7 +45,9 @@ async function writeDown(words: string): Promise<void> {
 
 console.log('Scripted demo agent. No model is involved.\n')
 // Amendments follow the prompt.
-const script = [...DEMO_TASKS, ...DEMO_GOAL_TASKS].find(({ title }) => title === prompt.split('\n')[0])
+const script = [...DEMO_TASKS, ...MORE_DEMO_TASKS, ...DEMO_GOAL_TASKS].find(
+  ({ title }) => title === prompt.split('\n')[0],
+)
 if (process.env.VIGIE_RESUMED) console.log('Resumed.')
 else if (script) for (const step of script.steps) await play(step)
 else await writeDown(prompt)

@@ -14,7 +14,8 @@ import { demoAgent, pageFolder, programs } from '../installation.ts'
 import { asJson, type JsonOption, print, styled, UsageError } from '../output.ts'
 import { untilAskedToStop, untilSignalled } from '../serve.ts'
 import { DEMO_GOAL, DEMO_GOAL_NOTE, DEMO_GOAL_TASKS } from './goal.ts'
-import { DEMO_FILES, DEMO_TASKS } from './tasks.ts'
+import { MORE_DEMO_TASKS } from './more-tasks.ts'
+import { DEMO_FILES, DEMO_TASKS, type DemoTask } from './tasks.ts'
 
 const AGENT = 'scripted-demo'
 const LOOK_MS = 100
@@ -46,12 +47,27 @@ async function mergeWhenAsked(call: Call, id: string): Promise<void> {
   throw new UsageError('demo_failed', 'The demo’s first task did not finish; `vigie doctor` may say why.')
 }
 
-async function launchTasks(call: Call, path: string): Promise<void> {
+/** Those outside the goal, for a tour of `count` tasks in all. */
+function tourOf(count: number | undefined): DemoTask[] {
+  const fewest = DEMO_TASKS.length + DEMO_GOAL_TASKS.length
+  const more = (count ?? fewest) - fewest
+  if (more < 0 || more > MORE_DEMO_TASKS.length)
+    throw new UsageError('demo_size', `Give --tasks a number from ${fewest} to ${fewest + MORE_DEMO_TASKS.length}.`)
+  return [...DEMO_TASKS, ...MORE_DEMO_TASKS.slice(0, more)]
+}
+
+function fiveInTheEvening(daysLater: number): string {
+  const today = new Date()
+  return new Date(today.getFullYear(), today.getMonth(), today.getDate() + daysLater, 17).toISOString()
+}
+
+async function launchTasks(call: Call, path: string, tasks: DemoTask[]): Promise<void> {
   const { name: repo } = await call('POST /api/repos', { path })
   const ids = new Map<string, string>()
-  for (const { title, after, merged, amendment } of DEMO_TASKS) {
+  for (const { title, after, merged, amendment, dueInDays } of tasks) {
     const dependsOn = [ids.get(after ?? '') ?? []].flat()
-    const { id } = await call('POST /api/tasks', { repo, prompt: title, agent: AGENT, dependsOn })
+    const dueAt = dueInDays === undefined ? undefined : fiveInTheEvening(dueInDays)
+    const { id } = await call('POST /api/tasks', { repo, prompt: title, agent: AGENT, dependsOn, dueAt })
     ids.set(title, id)
     if (amendment) await call('POST /api/tasks/{id}/amendments', { id, text: amendment })
     if (merged) await mergeWhenAsked(call, id)
@@ -70,13 +86,13 @@ async function launchGoal(call: Call, repo: string): Promise<void> {
   await call('POST /api/goals/{id}/log', { id: goal, text: DEMO_GOAL_NOTE })
 }
 
-type DemoOptions = JsonOption & { port: number; open: boolean }
+type DemoOptions = JsonOption & { port: number; open: boolean; tasks?: number }
 
 async function makeHome(home: string): Promise<void> {
   await mkdir(home)
   // The tour must not offer the person's own sessions, and shows Idle sooner than the three minutes of real use.
   const timings = { idleAfter: '15s', adoptWithin: '0s' }
-  const settings = { defaultAgent: AGENT, maxRunning: 16, agents: { [AGENT]: { command: demoAgent } }, timings }
+  const settings = { defaultAgent: AGENT, maxRunning: 32, agents: { [AGENT]: { command: demoAgent } }, timings }
   await writeFile(join(home, 'config.yaml'), stringify(settings))
 }
 
@@ -97,6 +113,7 @@ async function announce(server: RunningServer, options: DemoOptions): Promise<vo
 
 /** The real server, tmux and git, in a folder that is removed afterwards. */
 export async function runDemo(options: DemoOptions): Promise<void> {
+  const tasks = tourOf(options.tasks)
   await requireHostPrograms()
   const signalled = untilSignalled()
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'vigie-demo-')))
@@ -107,7 +124,7 @@ export async function runDemo(options: DemoOptions): Promise<void> {
     const server = await startServer({ home, env: process.env, port: options.port, programs, pageFolder })
     try {
       const stopped = untilAskedToStop(server, signalled)
-      const isReady = await Promise.race([stopped, launchTasks(clientFor(server), repository).then(() => true)])
+      const isReady = await Promise.race([stopped, launchTasks(clientFor(server), repository, tasks).then(() => true)])
       if (isReady) await announce(server, options)
       await stopped
     } finally {

@@ -16,6 +16,7 @@ export interface DemoTask {
   merged?: true
   /** The tour amends it with these words. */
   amendment?: string
+  dueInDays?: number | undefined
   steps: DemoStep[]
 }
 

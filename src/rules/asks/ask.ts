@@ -34,21 +34,24 @@ export type AskCause =
   | { type: 'launch' | 'startup' | 'api_failure' | 'budget' | 'refusals' | 'review' | 'control' | 'sessions_lost' }
 
 /** The rules that end an ask with no click. Reopenings are counted by these names. */
-export type ClosingRule =
-  | 'pr_merged'
-  | 'pr_closed'
-  | 'agent_resolved'
-  | 'agent_moved_on'
-  | 'task_ended'
-  | 'goal_ended'
-  | 'session_closed'
-  | 'cause_gone'
-  | 'dialog_ended'
-  | 'typed_choice'
-  | 'duplicate'
-  | 'expired'
-  | 'persons_words'
-  | 'manager_withdrew'
+export const CLOSING_RULES = [
+  'pr_merged',
+  'pr_closed',
+  'agent_resolved',
+  'agent_moved_on',
+  'task_ended',
+  'goal_ended',
+  'session_closed',
+  'cause_gone',
+  'dialog_ended',
+  'typed_choice',
+  'duplicate',
+  'expired',
+  'persons_words',
+  'manager_withdrew',
+] as const
+
+export type ClosingRule = (typeof CLOSING_RULES)[number]
 
 export interface AskEnding {
   at: number

@@ -1,4 +1,4 @@
-import { SERVER } from '../actor.ts'
+import { SERVER, who } from '../actor.ts'
 import { actingAs, announce, type Change, record, type Unit } from '../change.ts'
 import { noticeKindOf } from '../notices/notice.ts'
 import { Refusal } from '../refusal.ts'
@@ -96,7 +96,8 @@ export interface Via {
 }
 
 export function endByClick(change: Change, ask: Ask, answer: string | null, via?: Via): void {
-  const why = text(answer === null ? 'ended_closed_by_person' : via ? `ended_in_${via.channel}` : 'ended_on_card')
+  const closed = text('ended_closed_by_person', { who: who(change.actor) })
+  const why = answer === null ? closed : text(via ? `ended_in_${via.channel}` : 'ended_on_card')
   endAsk(change, ask, { channel: 'card', evidence: null, ...via, answer, why, closedBy: null })
 }
 

@@ -1,3 +1,4 @@
+import { who } from '../actor.ts'
 import type { Ask } from '../asks/ask.ts'
 import { raiseAsk } from '../asks/lifecycle.ts'
 import { CLOSE_ONLY, type Offer, offer, type Verb } from '../asks/offers.ts'
@@ -70,7 +71,7 @@ function questionEnded(change: GoalChange, { id, title, text: whole, askedAt }: 
 /** With no words, the person closed the ask. What they have once turned down is never merged without them. */
 function sendBack(change: GoalChange, words: string | null): void {
   change.unit.mainMerge = 'approve'
-  reopenGoal(change, words === null ? text('ended_closed_by_person') : verbatim(words))
+  reopenGoal(change, words === null ? text('ended_closed_by_person', { who: who(change.actor) }) : verbatim(words))
   addEvent(change, text(words === null ? 'goal_event_not_accepted' : 'goal_event_changes'), { said: words })
 }
 

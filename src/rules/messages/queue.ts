@@ -1,4 +1,4 @@
-import { SERVER } from '../actor.ts'
+import { SERVER, who } from '../actor.ts'
 import { actingAs, record } from '../change.ts'
 import { Refusal } from '../refusal.ts'
 import { personSpoke } from '../tasks/reopening.ts'
@@ -57,7 +57,7 @@ function findMessage(change: TaskChange, id: string): Message {
 export function withdrawMessage(change: TaskChange, id: string): void {
   const message = findMessage(change, id)
   if (message.status === 'waiting' && message.send) throw new Refusal('conflict', 'message_on_its_way')
-  setStatus(change, message, 'withdrawn', text('withdrawn_by_person'))
+  setStatus(change, message, 'withdrawn', text('withdrawn_by_person', { who: who(change.actor) }))
   if (change.unit.revisit && message.wakes) change.unit.revisit.withdrawn = true
 }
 

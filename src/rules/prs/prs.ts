@@ -1,3 +1,4 @@
+import { who } from '../actor.ts'
 import type { Ask } from '../asks/ask.ts'
 import { type ClosingFact, causeGone, closeByFact, putBack } from '../asks/lifecycle.ts'
 import { raiseReviewAsk, voidCertificate } from '../certificates/certification.ts'
@@ -84,7 +85,7 @@ export function prRead(change: TaskChange, id: string, reading: PrReading): void
 
 export function closePr(change: TaskChange, id: string): void {
   const pr = unmergedPr(change, id)
-  if (pr) prClosed(change, pr, text('ended_closed_by_person'))
+  if (pr) prClosed(change, pr, text('ended_closed_by_person', { who: who(change.actor) }))
 }
 
 export function unlinkPr(change: TaskChange, id: string): void {

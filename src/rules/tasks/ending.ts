@@ -1,3 +1,4 @@
+import { who } from '../actor.ts'
 import { causeGone, closeByFact, forgetHeldQuestions, openAsks } from '../asks/lifecycle.ts'
 import { announce, record } from '../change.ts'
 import { wakeManager } from '../following/following.ts'
@@ -48,7 +49,7 @@ export function abandonTask(change: TaskChange): void {
   // A PR on a hosted forge is left as it is: others may be reading it.
   for (const pr of change.unit.prs.filter((one) => isUnmerged(one) && !one.hosted))
     Object.assign(pr, { state: 'closed', settledAt: change.now })
-  endTask(change, { kind: 'abandoned', at: change.now, why: text('why_abandoned') })
+  endTask(change, { kind: 'abandoned', at: change.now, why: text('why_abandoned', { who: who(change.actor) }) })
 }
 
 export function acceptResult(change: TaskChange, why: Text): void {

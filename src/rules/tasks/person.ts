@@ -1,3 +1,4 @@
+import { who } from '../actor.ts'
 import { record } from '../change.ts'
 import { goesToGoal } from '../goals/membership.ts'
 import type { Message } from '../messages/message.ts'
@@ -24,7 +25,7 @@ export function requestChanges(change: TaskChange, words: string): void {
   if (task.prs.some(({ merging }) => merging)) throw new Refusal('conflict', 'merge_under_way')
   tellAgent(change, text('tell_changes_requested', { words: verbatim(words) }))
   withdrawPointless(change, text('withdrawn_person_stepped_in'), ({ purpose }) => purpose === 'verdict')
-  reopenTask(change, text('reopened_changes_requested'))
+  reopenTask(change, text('reopened_changes_requested', { who: who(change.actor) }))
   draftPrs(change)
 }
 
@@ -35,7 +36,10 @@ export function acceptTask(change: TaskChange): void {
   // The branch is not watched without a certificate, so its last known head may be far behind.
   if (!change.unit.certificate?.verified) change.unit.head = null
   record(change, text('journal_accepted'))
-  acceptResult(change, text(change.unit.certificate?.verified ? 'why_accepted' : 'why_accepted_unverified'))
+  acceptResult(
+    change,
+    text(change.unit.certificate?.verified ? 'why_accepted' : 'why_accepted_unverified', { who: who(change.actor) }),
+  )
   readyPrs(change)
   if (goesToGoal(change.unit)) change.unit.goal.integrating = true
 }

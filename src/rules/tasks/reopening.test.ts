@@ -43,7 +43,7 @@ describe('a done task that a person has spoken to', () => {
     const world = spokenTo()
     world.turn(false)
     world.pass(10 * MINUTE)
-    expect([world.label(), world.why()]).toEqual(['idle', 'Reopened by your message; it goes back to done by itself'])
+    expect([world.label(), world.why()]).toEqual(['idle', 'Reopened by a message; it goes back to done by itself'])
     world.type('Thanks')
     world.turn(true)
     world.turn(false)

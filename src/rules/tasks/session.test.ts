@@ -60,7 +60,7 @@ describe('an exit', () => {
     quit.see({ type: 'exiting', asked: true })
     stopped.person(stopSession)
     stopped.exit(null)
-    expect([quit.why(), stopped.why()]).toEqual(['You quit the agent', 'The session was stopped'])
+    expect([quit.why(), stopped.why()]).toEqual(['The agent was quit in its terminal', 'The session was stopped'])
     expect([quit.task, stopped.task].some(isInterrupted)).toBe(false)
   })
 

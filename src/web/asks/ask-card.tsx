@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { AskView, TaskDetailView } from '../../app/api.ts'
+import { useCanWrite } from '../data/people.ts'
 import { Certificate } from '../task/certificate.tsx'
 import { Files } from '../task/files.tsx'
 import { t } from '../text/en.ts'
@@ -47,15 +48,30 @@ function Grounds({ ask, task, place }: Pick<Props, 'ask' | 'task' | 'place'>): R
   )
 }
 
-export function AskCard({ ask, task, place, isGone, hasHeading }: Props): ReactNode {
+function ResultLink({ ask, task, place }: Props): ReactNode {
+  return isOnResult(ask) && place !== 'terminal' && task?.can.includes('diff') && <DiffLink taskId={task.id} />
+}
+
+function ForViewer(props: Props): ReactNode {
+  const { ask } = props
+  return (
+    <>
+      {offersChoices(ask) && <p className="faint">{t.ask.choicesAre(ask.buttons.map(({ label }) => label))}</p>}
+      <div className="ask-buttons">
+        <ResultLink {...props} />
+      </div>
+    </>
+  )
+}
+
+function Answers(props: Props): ReactNode {
+  const { ask, task, place, isGone } = props
   const { press, reply, close, isOff, error } = useAnswer(ask, isGone)
   const hasChoices = offersChoices(ask)
   const opensTerminal = ask.terminal && place !== 'terminal' && !task?.adopted
 
   return (
-    <li className="ask" data-row data-gone={isGone || undefined}>
-      {hasHeading && <Heading ask={ask} isGone={isGone} />}
-      <Grounds ask={ask} task={task} place={place} />
+    <>
       {hasChoices && <Choices ask={ask} isOff={isOff} onPress={press} />}
       {ask.default && !hasChoices && <p className="faint">{t.ask.defaultIs(ask.default)}</p>}
       {ask.terminal && <Notice text={task?.adopted ? t.ask.inOwnTerminal : t.ask.inTerminal} />}
@@ -73,15 +89,27 @@ export function AskCard({ ask, task, place, isGone, hasHeading }: Props): ReactN
               {button.label}
             </Button>
           ))}
-        {isOnResult(ask) && place !== 'terminal' && task?.can.includes('diff') && <DiffLink taskId={task.id} />}
+        <ResultLink {...props} />
         {ask.reply && <ReplyForm askId={ask.id} label={ask.reply} isOff={isOff} onReply={reply} />}
         <Button tone={ask.typedAt ? 'plain' : 'quiet'} title={t.ask.closeHint} isOff={isOff} onClick={close}>
           {closesPr(ask) ? t.ask.closePr : t.ask.close}
         </Button>
       </div>
-      {ask.dueAt && <p className="faint">{t.ask.due(formatTime(ask.dueAt))}</p>}
       <Problem error={ask.problem} />
       <Problem error={error} />
+    </>
+  )
+}
+
+export function AskCard(props: Props): ReactNode {
+  const { ask, task, place, isGone, hasHeading } = props
+  const canWrite = useCanWrite()
+  return (
+    <li className="ask" data-row data-gone={isGone || undefined}>
+      {hasHeading && <Heading ask={ask} isGone={isGone} />}
+      <Grounds ask={ask} task={task} place={place} />
+      {canWrite ? <Answers {...props} /> : <ForViewer {...props} />}
+      {ask.dueAt && <p className="faint">{t.ask.due(formatTime(ask.dueAt))}</p>}
     </li>
   )
 }

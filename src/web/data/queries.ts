@@ -51,17 +51,27 @@ export function useRepos(): UseQueryResult<RepoView[]> {
   return useQuery({ queryKey: ['repos'], queryFn: async () => (await call('GET /api/repos')).items })
 }
 
-export function useInbox(): UseQueryResult<InboxView> {
-  return useQuery({ queryKey: ['inbox'], queryFn: () => call('GET /api/inbox') })
+export function useInbox(whose?: 'everyone'): UseQueryResult<InboxView> {
+  return useQuery({
+    queryKey: ['inbox', whose],
+    queryFn: () => call('GET /api/inbox', { whose }),
+    placeholderData: keepPreviousData,
+  })
 }
 
-export function useLineCount(): number {
-  const { data } = useInbox()
+export function useLineCount(whose?: 'everyone'): number {
+  const { data } = useInbox(whose)
   return data ? data.lines.length + data.earlier.length : 0
 }
 
-export function useTasks(shelf: Shelf, search = '', repo = ''): UseInfiniteQueryResult<TaskView[]> {
-  const filter = { ...SHELVES[shelf], search: search || undefined, repo: repo || undefined }
+export interface TaskFilter {
+  search?: string
+  repo?: string
+  goal?: string
+}
+
+export function useTasks(shelf: Shelf, { search, repo, goal }: TaskFilter = {}): UseInfiniteQueryResult<TaskView[]> {
+  const filter = { ...SHELVES[shelf], search: search || undefined, repo: repo || undefined, goal: goal || undefined }
   return useInfiniteQuery({
     queryKey: ['tasks', filter],
     queryFn: ({ pageParam }) => call('GET /api/tasks', { ...filter, after: pageParam }),

@@ -1,6 +1,7 @@
 import type { Query } from '@tanstack/react-query'
 import type { TaskDetailView } from '../../app/api.ts'
 import { queryClient } from './queries.ts'
+import { patchTaskLists } from './task-lists.ts'
 
 const PAUSE_MS = 200
 
@@ -28,9 +29,11 @@ async function readChanges(): Promise<void> {
   if (isReading) return
   isReading = true
   while (isAllChanged || changed.size > 0) {
-    const filter = isAllChanged ? {} : { predicate: readsAny(changed) }
+    const [subjects, isAll] = [changed, isAllChanged]
     changed = new Set()
     isAllChanged = false
+    const [patched, isConcerned] = [isAll ? [] : await patchTaskLists(subjects), readsAny(subjects)]
+    const filter = isAll ? {} : { predicate: (query: Query) => isConcerned(query) && !patched.includes(query) }
     // A first read that is still on its way may predate the change, and invalidating alone would keep it.
     await queryClient.cancelQueries(filter)
     await queryClient.invalidateQueries(filter)

@@ -9,6 +9,7 @@ import { Section } from '../task/section.tsx'
 import { t } from '../text/en.ts'
 import { shortHash } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
+import { MembersOnly } from '../ui/members-only.tsx'
 import { Notice, ReadState } from '../ui/notes.tsx'
 import { CommentBox } from './comment-box.tsx'
 import { FileCard } from './file-card.tsx'
@@ -102,13 +103,15 @@ function Review({ task }: { task: TaskDetailView }): ReactNode {
         </div>
       </div>
       {diff && (diff.files.length > 0 || comments.length > 0) && (
-        <SendForm
-          task={task}
-          head={diff.head}
-          comments={comments.filter(isWritten)}
-          outdated={outdated}
-          onEdit={edit}
-        />
+        <MembersOnly>
+          <SendForm
+            task={task}
+            head={diff.head}
+            comments={comments.filter(isWritten)}
+            outdated={outdated}
+            onEdit={edit}
+          />
+        </MembersOnly>
       )}
     </>
   )

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, type ReactNode, useCallback } from 'react'
 import { Decoration, Diff, type GutterOptions, getChangeKey, Hunk } from 'react-diff-view'
+import { useCanWrite } from '../data/people.ts'
 import { t } from '../text/en.ts'
 import { Notice } from '../ui/notes.tsx'
 import { CommentBox } from './comment-box.tsx'
@@ -26,6 +27,7 @@ function moveBetweenLines(event: KeyboardEvent<HTMLButtonElement>): void {
 
 export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
   const hunks = hunksOf(file)
+  const canWrite = useCanWrite()
 
   // While this stays the same function, typing a comment renders no line again.
   const renderGutter = useCallback(
@@ -33,6 +35,7 @@ export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
       // One number a line: the one that a comment on it will name.
       if (side === 'old') return null
       const line = lineOf(change)
+      if (!canWrite) return <span className="line-number">{line.line}</span>
       return (
         <button
           type="button"
@@ -49,7 +52,7 @@ export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
         </button>
       )
     },
-    [file.path, head, hunks, onEdit],
+    [file.path, head, hunks, onEdit, canWrite],
   )
 
   if (file.patch === null) return <Notice text={file.binary ? t.diff.binary : t.diff.tooLarge} />

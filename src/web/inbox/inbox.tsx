@@ -1,10 +1,13 @@
 import { Check } from 'lucide-react'
-import { type ReactNode, useId, useRef } from 'react'
+import { type ReactNode, useId, useRef, useState } from 'react'
+import { useCanWrite, usePeople } from '../data/people.ts'
 import { useInbox, useLineCount, useTasks } from '../data/queries.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { t } from '../text/en.ts'
+import { Empty } from '../ui/empty.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { ReadState } from '../ui/notes.tsx'
+import { Switch } from '../ui/switch.tsx'
 import { Lines } from './lines.tsx'
 import { Settled } from './settled.tsx'
 import { useLineKeys } from './use-line-keys.ts'
@@ -16,21 +19,15 @@ function OtherTasks(): ReactNode {
   return <p className="faint">{t.inbox.others(working, idle)}</p>
 }
 
-function AllClear(): ReactNode {
-  return (
-    <div className="all-clear">
-      <Check />
-      <h2>{t.inbox.empty}</h2>
-      <p>{t.inbox.emptyHint}</p>
-    </div>
-  )
-}
-
 /** Docked above the chat's input, it takes one line when it is empty. */
 export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
   const Heading = isDocked ? 'h2' : 'h1'
-  const inbox = useInbox()
-  const count = useLineCount()
+  const [scope, setScope] = useState<keyof typeof t.inbox.scopes>('mine')
+  const whose = scope === 'everyone' ? scope : undefined
+  const inbox = useInbox(whose)
+  const count = useLineCount(whose)
+  const isTeam = (usePeople().data?.length ?? 0) > 1
+  const hasScopes = useCanWrite() && isTeam && !isDocked
   const region = useRef<HTMLElement>(null)
   const area = useRef<HTMLDivElement>(null)
   const titleId = useId()
@@ -46,6 +43,7 @@ export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
         <span role="status">{count > 0 && <span className="badge">{count}</span>}</span>
         {isDocked && inbox.data && count === 0 && <p className="muted">{t.chat.nothingNeeded}</p>}
         <OtherTasks />
+        {hasScopes && <Switch label={t.inbox.whose} options={t.inbox.scopes} value={scope} onChange={setScope} />}
         {count > 0 && (
           <p className="keys">
             <kbd>j</kbd> <kbd>k</kbd> {t.inbox.keyMove} <kbd>↵</kbd> {t.inbox.keyUnfold}
@@ -58,7 +56,13 @@ export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
           <Lines
             lines={lines}
             others={earlier}
-            empty={isDocked ? null : count > 0 ? <p className="nothing">{t.inbox.emptyToday}</p> : <AllClear />}
+            empty={
+              isDocked ? null : count > 0 ? (
+                <p className="nothing">{t.inbox.emptyToday}</p>
+              ) : (
+                <Empty icon={Check} title={t.inbox.empty} hint={t.inbox.emptyHint} />
+              )
+            }
           />
           {folds.map(({ key }) =>
             key === 'earlier' ? (

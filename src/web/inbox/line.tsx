@@ -8,6 +8,7 @@ import { isOnCommand, wholeCommand } from '../asks/command.ts'
 import { KindIcon } from '../asks/kind-icon.tsx'
 import { type AskButton, offersChoices, useAnswer } from '../asks/use-answer.ts'
 import { taskPath } from '../data/api.ts'
+import { useCanWrite, useNames } from '../data/people.ts'
 import { useTask } from '../data/queries.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { t } from '../text/en.ts'
@@ -47,7 +48,9 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
   const shownFate = fate ?? (rows[0]?.isGone ? t.inbox.gone : null)
   const { press, isOff, error } = useAnswer(ask, fate !== null)
   const { data: task } = useTask(isOpen || ask.terminal ? line.taskId : null)
-  const direct = directButton(ask)
+  const canWrite = useCanWrite()
+  const whose = useNames().ofOther(line.owner)
+  const direct = canWrite ? directButton(ask) : undefined
   const opensTerminal = ask.terminal && task?.can.includes('terminal')
 
   /** The button that was pressed is about to go, and the focus must stay on the line. */
@@ -66,6 +69,7 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
       )
     }
     if (isOpen) return null
+    if (!canWrite) return <Button onClick={act}>{t.inbox.view}</Button>
     if (opensTerminal && task) return <TerminalLink taskId={task.id} tone="need-soft" />
     return (
       <Button tone="need-soft" isOff={direct && isOff} onClick={act}>
@@ -87,6 +91,7 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
           <KindIcon kind={ask.kind} />
           <span className="line-name">
             <strong>{line.name}</strong> <span className="line-repo">{line.repo}</span>{' '}
+            {whose && <span className="tag">{whose}</span>}{' '}
             {line.asks.length > 1 && <span className="tag">{t.inbox.asks(line.asks.length)}</span>}{' '}
             {ask.typedAt && !isOpen && <span className="line-note">{t.ask.typed(formatTime(ask.typedAt))}</span>}
           </span>{' '}

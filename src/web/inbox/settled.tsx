@@ -3,6 +3,7 @@ import { Link } from 'wouter'
 import type { InboxView } from '../../app/api.ts'
 import { KindIcon } from '../asks/kind-icon.tsx'
 import { call, taskPath } from '../data/api.ts'
+import { useCanWrite, useNames } from '../data/people.ts'
 import { useAction } from '../data/use-action.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { t } from '../text/en.ts'
@@ -15,8 +16,15 @@ type SettledAsk = InboxView['settled'][number]
 function SettledLine({ ask, isGone }: { ask: SettledAsk; isGone: boolean }): ReactNode {
   const { id, version, taskId, name, ending } = ask
   const { run, isBusy, error } = useAction(taskId)
+  const canWrite = useCanWrite()
+  const names = useNames()
   if (!ending) return null
-  const outcome = [ending.answer && `“${ending.answer}”`, ending.why, ending.provisional && t.inbox.provisional]
+  const outcome = [
+    ending.answer && `“${ending.answer}”`,
+    ending.why,
+    ending.answer && names.ofOther(ending.person),
+    ending.provisional && t.inbox.provisional,
+  ]
   return (
     <li className="settled-line" data-row>
       <KindIcon kind={ask.kind} />
@@ -34,7 +42,7 @@ function SettledLine({ ask, isGone }: { ask: SettledAsk; isGone: boolean }): Rea
         )}
         <Problem error={error} />
       </div>
-      {ending.reopenable && (
+      {ending.reopenable && canWrite && (
         <Button isOff={isBusy || isGone} onClick={() => run(() => call('POST /api/asks/{id}/reopen', { id, version }))}>
           {t.inbox.reopen}
         </Button>

@@ -8,6 +8,7 @@ import { AddRepo } from '../setup/repos.tsx'
 import { Welcome } from '../setup/welcome.tsx'
 import { t } from '../text/en.ts'
 import { ReadState } from '../ui/notes.tsx'
+import { useIsNarrow } from './narrow.ts'
 import { useTitle } from './use-title.ts'
 
 const ChatPage = lazy(async () => ({ default: (await import('../chat/chat-page.tsx')).ChatPage }))
@@ -17,6 +18,7 @@ export function Home(): ReactNode {
   const repos = useRepos()
   const hasTasks = useHasTasks()
   const manager = useManager()
+  const isNarrow = useIsNarrow()
   useTitle(undefined)
   if (!repos.data || hasTasks.data === undefined) return <ReadState of={repos.data ? hasTasks : repos} />
   if (manager.isPending || !workspace) return <ReadState of={manager} />
@@ -25,18 +27,18 @@ export function Home(): ReactNode {
   if (mayWrite && manager.data && manager.data.state !== 'off') {
     return (
       <Suspense>
-        <ChatPage manager={manager.data} workspace={workspace} repos={repos.data} />
+        <ChatPage manager={manager.data} workspace={workspace} repos={repos.data} hasInbox={!isNarrow} />
       </Suspense>
     )
   }
   return (
     <>
       <div className="page-scroll">
-        {hasTasks.data ? <Inbox /> : <Welcome hasRepo={hasRepo} />}
+        {hasTasks.data || !mayWrite ? <Inbox /> : <Welcome hasRepo={hasRepo} />}
         {hasRepo && mayWrite && manager.data && <ManagerOffer manager={manager.data} />}
       </div>
       {hasRepo && mayWrite && <LaunchForm workspace={workspace} repos={repos.data} />}
-      {!hasRepo && hasTasks.data && (
+      {!hasRepo && mayWrite && hasTasks.data && (
         <div className="dock">
           <p className="muted">{t.setup.repoNeeded}</p>
           <AddRepo />

@@ -1,5 +1,6 @@
 import {
   CalendarDays,
+  ChartColumn,
   Import,
   Inbox,
   ListTodo,
@@ -63,6 +64,7 @@ export function Tools(): ReactNode {
   return (
     <nav className="tools" aria-label={t.shell.tools}>
       {hasQueue && <Tool href="/queue" icon={Ticket} name={t.queue.title} />}
+      <Tool href="/charts" icon={ChartColumn} name={t.charts.title} />
       <MembersOnly>
         <Button tone="quiet" title={t.setup.adoptTitle} onClick={() => openAdoption({})}>
           <Import /> <span className="tool-name">{t.setup.adoptTitle}</span>

@@ -8,6 +8,7 @@ import { Home } from './home.tsx'
 import { useTitle } from './use-title.ts'
 
 const CalendarPage = lazy(async () => ({ default: (await import('../calendar/calendar-page.tsx')).CalendarPage }))
+const ChartsPage = lazy(async () => ({ default: (await import('../charts/charts-page.tsx')).ChartsPage }))
 const DiffPage = lazy(async () => ({ default: (await import('../diff/diff-page.tsx')).DiffPage }))
 const FeedbackPage = lazy(async () => ({ default: (await import('../feedback/feedback-page.tsx')).FeedbackPage }))
 const QueuePage = lazy(async () => ({ default: (await import('../queue/queue-page.tsx')).QueuePage }))
@@ -40,6 +41,7 @@ export function Pages(): ReactNode {
             <Route path="/tasks/:id/diff">{({ id }) => <DiffPage key={id} id={id} />}</Route>
             <Route path="/calendar" component={CalendarPage} />
             <Route path="/queue" component={QueuePage} />
+            <Route path="/charts" component={ChartsPage} />
             <Route path="/feedback" component={FeedbackPage} />
             <Route path="/settings/:section?">{({ section }) => <SettingsPage section={section} />}</Route>
             <Route component={NotFound} />

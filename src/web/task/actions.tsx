@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
 import { isOnResult } from '../asks/use-answer.ts'
 import { call } from '../data/api.ts'
+import { useCanWrite } from '../data/people.ts'
 import { useAction } from '../data/use-action.ts'
 import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
@@ -32,6 +33,7 @@ function actsOn({ can, asks, adopted, certificate }: TaskDetailView): Act[] {
 
 export function Actions({ task }: { task: TaskDetailView }): ReactNode {
   const { id } = task
+  const acts = useCanWrite() ? actsOn(task) : []
   const { run, isBusy, error } = useAction(id)
 
   async function act({ verb, label, confirm }: Act): Promise<void> {
@@ -43,7 +45,7 @@ export function Actions({ task }: { task: TaskDetailView }): ReactNode {
     <div className="task-actions">
       {task.can.includes('terminal') && <TerminalLink taskId={id} tone="plain" />}
       {task.can.includes('diff') && !task.asks.some(isOnResult) && <DiffLink taskId={id} />}
-      {actsOn(task).map((one) => (
+      {acts.map((one) => (
         <Button
           key={one.verb}
           tone={one.verb === 'start' || one.verb === 'resume' ? 'strong' : 'quiet'}
@@ -60,7 +62,7 @@ export function Actions({ task }: { task: TaskDetailView }): ReactNode {
 
 export function ControlButton({ task: { id, can, control } }: { task: TaskDetailView }): ReactNode {
   const { run, isBusy, error } = useAction(id)
-  if (!can.includes('control')) return null
+  if (!useCanWrite() || !can.includes('control')) return null
   const next = control === 'human' ? 'manager' : 'human'
   return (
     <>

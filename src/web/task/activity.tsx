@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { JournalEntryView, TaskDetailView } from '../../app/api.ts'
+import { useNames } from '../data/people.ts'
 import { useJournal } from '../data/queries.ts'
 import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
@@ -19,28 +20,33 @@ function showsEvidence({ code, by }: JournalEntryView): boolean {
 }
 
 function Told({ moment, taskId }: { moment: Moment; taskId: string }): ReactNode {
+  const names = useNames()
   if (moment.type === 'message') return <Message taskId={taskId} message={moment.message} />
   const [text, detail] =
     moment.type === 'files'
       ? [t.task.delivered(moment.names.length), moment.names.join(', ')]
       : [moment.entry.text, showsEvidence(moment.entry) && moment.entry.evidence]
+  const other = moment.type === 'entry' && names.ofOther(moment.entry.person)
   return (
     <div>
-      <p className="words">{text}</p>
+      <p className="words">
+        {text} {other && <span className="faint">· {other}</span>}
+      </p>
       {detail && <p className="words faint">{detail}</p>}
     </div>
   )
 }
 
 function Journal({ entries }: { entries: JournalEntryView[] }): ReactNode {
+  const names = useNames()
   return (
     <ol className="timeline">
-      {entries.map(({ number, at, by, text, evidence }) => (
+      {entries.map(({ number, at, by, person, text, evidence }) => (
         <li key={number}>
           <Time at={at} />
           <div>
             <p className="words">
-              {text} <span className="faint">· {t.actor[by]}</span>
+              {text} <span className="faint">· {names.ofActor(by, person)}</span>
             </p>
             {evidence && <p className="words path">{evidence}</p>}
           </div>

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { TaskDetailView } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
+import { useNames } from '../data/people.ts'
 import { useTask } from '../data/queries.ts'
 import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
@@ -38,6 +39,7 @@ function guardOf({ guard, mayMergeAndDeploy }: TaskDetailView): string {
 }
 
 export function Facts({ task }: { task: TaskDetailView }): ReactNode {
+  const names = useNames()
   return (
     <section className="facts" aria-label={t.facts.title}>
       <dl>
@@ -45,7 +47,8 @@ export function Facts({ task }: { task: TaskDetailView }): ReactNode {
         <Fact name={t.facts.issue}>
           {task.issue && <WebLink href={task.issue}>#{task.issue.split('/').at(-1)}</WebLink>}
         </Fact>
-        <Fact name={t.facts.follows}>{task.follows}</Fact>
+        <Fact name={t.facts.owner}>{names.ofOther(task.owner)}</Fact>
+        <Fact name={t.facts.follows}>{names.follows(task)}</Fact>
         <Fact name={t.facts.session}>{t.facts.sessions[task.session]}</Fact>
         <Fact name={t.facts.agent}>{task.agent}</Fact>
         <Fact name={t.facts.model}>{task.model}</Fact>

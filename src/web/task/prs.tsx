@@ -7,6 +7,7 @@ import { t } from '../text/en.ts'
 import { formatTime, shortHash } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
+import { MembersOnly } from '../ui/members-only.tsx'
 import { Problem } from '../ui/notes.tsx'
 import { WebLink } from '../ui/web-link.tsx'
 import { Section } from './section.tsx'
@@ -82,9 +83,11 @@ export function Prs({ task: { id, prs } }: { task: TaskDetailView }): ReactNode 
                   {pr.stale && <strong className="muted"> · {t.task.prStale(formatTime(pr.checkedAt))}</strong>}
                 </p>
               </div>
-              <Button tone="quiet" isOff={isBusy} onClick={() => unlink(pr)}>
-                {t.task.unlink}
-              </Button>
+              <MembersOnly>
+                <Button tone="quiet" isOff={isBusy} onClick={() => unlink(pr)}>
+                  {t.task.unlink}
+                </Button>
+              </MembersOnly>
             </li>
           )
         })}

@@ -8,6 +8,7 @@ import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
+import { MembersOnly } from '../ui/members-only.tsx'
 import { Problem } from '../ui/notes.tsx'
 import { TextBox } from '../ui/text-box.tsx'
 import { Section } from './section.tsx'
@@ -65,9 +66,11 @@ export function Subtasks({ task: { id, can, subtasks } }: { task: TaskDetailView
         </Section>
       )}
       {can.includes('add_subtask') && (
-        <Fold title={t.subtasks.add}>
-          <AddSubtask parent={id} />
-        </Fold>
+        <MembersOnly>
+          <Fold title={t.subtasks.add}>
+            <AddSubtask parent={id} />
+          </Fold>
+        </MembersOnly>
       )}
     </>
   )

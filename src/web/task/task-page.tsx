@@ -4,6 +4,7 @@ import { useTask } from '../data/queries.ts'
 import { useTitle } from '../shell/use-title.ts'
 import { t } from '../text/en.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
+import { MembersOnly } from '../ui/members-only.tsx'
 import { Notice, ReadState } from '../ui/notes.tsx'
 import { Time } from '../ui/time.tsx'
 import { Actions } from './actions.tsx'
@@ -51,7 +52,9 @@ export function TaskPage({ id }: { id: string }): ReactNode {
           <Facts task={task} />
         </article>
       </div>
-      <MessageForm task={task} />
+      <MembersOnly>
+        <MessageForm task={task} />
+      </MembersOnly>
     </>
   )
 }

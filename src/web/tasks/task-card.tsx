@@ -9,6 +9,7 @@ import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
+import { MembersOnly } from '../ui/members-only.tsx'
 import { Problem } from '../ui/notes.tsx'
 import { Age } from '../ui/time.tsx'
 
@@ -20,9 +21,11 @@ function StillRunning({ id }: { id: string }): ReactNode {
   return (
     <div className="card-extra">
       {t.tasks.stillRuns}
-      <Button isOff={isBusy} onClick={stop}>
-        {t.act.stop}
-      </Button>
+      <MembersOnly>
+        <Button isOff={isBusy} onClick={stop}>
+          {t.act.stop}
+        </Button>
+      </MembersOnly>
       <Problem error={error} />
     </div>
   )
@@ -41,10 +44,11 @@ function Parent({ id, title }: { id: string; title: string | undefined }): React
 interface Props {
   task: TaskView
   parentTitle: string | undefined
+  follows: string
   isCurrent: boolean
 }
 
-export const TaskCard = memo(function TaskCard({ task, parentTitle, isCurrent }: Props): ReactNode {
+export const TaskCard = memo(function TaskCard({ task, parentTitle, follows, isCurrent }: Props): ReactNode {
   const { id, title, label, why, progress } = task
   const isFollowed = label === 'working' || label === 'idle'
   return (
@@ -61,7 +65,7 @@ export const TaskCard = memo(function TaskCard({ task, parentTitle, isCurrent }:
             </span>
           )}
           {why}
-          {isFollowed && <span className="faint"> · {task.follows}</span>}
+          {isFollowed && <span className="faint"> · {follows}</span>}
         </span>{' '}
         {task.parent && <Parent id={task.parent} title={parentTitle} />}
       </Link>

@@ -1,6 +1,8 @@
 import * as Tabs from '@radix-ui/react-tabs'
+import { useQuery } from '@tanstack/react-query'
 import { Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { call } from '../data/api.ts'
 import { useRepos } from '../data/queries.ts'
 import { t } from '../text/en.ts'
 import { Select } from '../ui/select.tsx'
@@ -8,10 +10,26 @@ import { TaskGroups } from './task-groups.tsx'
 
 const SHELVES = ['active', 'finished'] as const
 
+function GoalFilter({ value, onChange }: { value: string; onChange: (goal: string) => void }): ReactNode {
+  const { data } = useQuery({ queryKey: ['unit', 'goals'], queryFn: () => call('GET /api/goals', { limit: 30 }) })
+  if (!data?.items.length) return null
+  return (
+    <Select aria-label={t.tasks.goalFilter} value={value} onChange={({ target }) => onChange(target.value)}>
+      <option value="">{t.tasks.allGoals}</option>
+      {data.items.map(({ id, title }) => (
+        <option key={id} value={id}>
+          {title}
+        </option>
+      ))}
+    </Select>
+  )
+}
+
 export function TaskColumn({ isPage }: { isPage: boolean }): ReactNode {
   const Landmark = isPage ? 'main' : 'aside'
   const [search, setSearch] = useState('')
   const [repo, setRepo] = useState('')
+  const [goal, setGoal] = useState('')
   const { data: repos = [] } = useRepos()
   return (
     <Tabs.Root asChild defaultValue="active">
@@ -43,10 +61,11 @@ export function TaskColumn({ isPage }: { isPage: boolean }): ReactNode {
               onChange={({ target }) => setSearch(target.value)}
             />
           </label>
+          <GoalFilter value={goal} onChange={setGoal} />
         </div>
         {SHELVES.map((shelf) => (
           <Tabs.Content key={shelf} value={shelf} className="column-list">
-            <TaskGroups shelf={shelf} search={search.trim()} repo={repo} />
+            <TaskGroups shelf={shelf} filter={{ search: search.trim(), repo, goal }} />
           </Tabs.Content>
         ))}
       </Landmark>

@@ -2,12 +2,18 @@ import { type ReactNode, useState } from 'react'
 import { useRoute } from 'wouter'
 import type { TaskView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
-import { type Shelf, useTasks } from '../data/queries.ts'
+import { useNames } from '../data/people.ts'
+import { type Shelf, type TaskFilter, useTasks } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
 import { t } from '../text/en.ts'
+import { formatCount } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
+import { MembersOnly } from '../ui/members-only.tsx'
 import { Problem, ReadState } from '../ui/notes.tsx'
 import { TaskCard } from './task-card.tsx'
+
+/** Drawing a thousand cards at once would hold up the first screen. */
+const CARDS_AT_ONCE = 100
 
 const GROUPS: Record<Shelf, { title: string | null; labels: TaskView['label'][] }[]> = {
   active: [
@@ -33,12 +39,52 @@ function ResumeAll({ count }: { count: number }): ReactNode {
   )
 }
 
-export function TaskGroups({ shelf, search, repo }: { shelf: Shelf; search: string; repo: string }): ReactNode {
-  const query = useTasks(shelf, search, repo)
+interface GroupProps {
+  title: string | null
+  members: TaskView[]
+  /** Of every task in the column, by id. */
+  titles: Map<string, string>
+}
+
+function Group({ title, members, titles }: GroupProps): ReactNode {
   const [, current] = useRoute('/tasks/:id/*?')
+  const names = useNames()
+  const [limit, setLimit] = useState(CARDS_AT_ONCE)
+  if (members.length === 0) return null
+  // Finished tasks already come a page at a time.
+  const shown = title ? members.slice(0, limit) : members
+  return (
+    <div className="group">
+      {title && (
+        <h2>
+          {title} <span className="count">{formatCount(members.length)}</span>
+        </h2>
+      )}
+      <ul aria-label={title ?? undefined}>
+        {shown.map((task) => (
+          <TaskCard
+            key={task.id}
+            task={task}
+            parentTitle={titles.get(task.parent ?? '')}
+            follows={names.follows(task)}
+            isCurrent={task.id === current?.id}
+          />
+        ))}
+      </ul>
+      {shown.length < members.length && (
+        <Button tone="quiet" onClick={() => setLimit(limit * 2)}>
+          {t.showMore}
+        </Button>
+      )}
+    </div>
+  )
+}
+
+export function TaskGroups({ shelf, filter }: { shelf: Shelf; filter: TaskFilter }): ReactNode {
+  const query = useTasks(shelf, filter)
   const tasks = query.data ?? []
   const titles = new Map(tasks.map(({ id, title }) => [id, title]))
-  const isFiltered = Boolean(search || repo)
+  const isFiltered = Object.values(filter).some(Boolean)
   const closedCount = tasks.filter(({ label, adopted }) => label === 'session_closed' && !adopted).length
   const none = shelf === 'active' ? t.tasks.noneActive : t.tasks.noneFinished
 
@@ -46,30 +92,19 @@ export function TaskGroups({ shelf, search, repo }: { shelf: Shelf; search: stri
     <>
       <ReadState of={query} />
       {query.data?.length === 0 && <p className="nothing">{isFiltered ? t.tasks.noMatch : none}</p>}
-      {GROUPS[shelf].map(({ title, labels }) => {
-        const members = tasks.filter(({ label }) => labels.includes(label))
-        if (members.length === 0) return null
-        return (
-          <div key={title} className="group">
-            {title && (
-              <h2>
-                {title} <span className="count">{members.length}</span>
-              </h2>
-            )}
-            <ul aria-label={title ?? undefined}>
-              {members.map((task) => (
-                <TaskCard
-                  key={task.id}
-                  task={task}
-                  parentTitle={titles.get(task.parent ?? '')}
-                  isCurrent={task.id === current?.id}
-                />
-              ))}
-            </ul>
-          </div>
-        )
-      })}
-      {closedCount > 1 && !isFiltered && <ResumeAll count={closedCount} />}
+      {GROUPS[shelf].map(({ title, labels }) => (
+        <Group
+          key={title}
+          title={title}
+          members={tasks.filter(({ label }) => labels.includes(label))}
+          titles={titles}
+        />
+      ))}
+      {closedCount > 1 && !isFiltered && (
+        <MembersOnly>
+          <ResumeAll count={closedCount} />
+        </MembersOnly>
+      )}
       {query.hasNextPage && (
         <Button tone="quiet" onClick={() => query.fetchNextPage()}>
           {t.showMore}

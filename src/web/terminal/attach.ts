@@ -2,6 +2,7 @@ import { FitAddon } from '@xterm/addon-fit'
 import { Terminal } from '@xterm/xterm'
 import { taskPath } from '../data/api.ts'
 import { t } from '../text/en.ts'
+import { codeOfKey, type TerminalKey, withCtrl } from './keys.ts'
 
 const RETRY_AFTER_MS = 1500
 /** Resets and enters the alternate screen at once: xterm.js corrupts that screen if it shrinks before its first use. */
@@ -14,10 +15,17 @@ interface Listener {
   onProblem: (problem: string | null) => void
   /** The agent takes Tab and Escape, so the keyboard needs another way out. */
   onLeave: () => void
+  onCtrl: (isHeld: boolean) => void
 }
 
-/** Shows a task's session in `element`, and connects again whenever it is cut. Returns how to stop. */
-export function attach(element: HTMLElement, taskId: string, { onProblem, onLeave }: Listener): () => void {
+export interface Attachment {
+  /** Ctrl is held until the next key, from here or from the keyboard. */
+  press: (key: TerminalKey | 'ctrl') => void
+  stop: () => void
+}
+
+/** Shows a task's session in `element`, and connects again whenever it is cut. */
+export function attach(element: HTMLElement, taskId: string, { onProblem, onLeave, onCtrl }: Listener): Attachment {
   const { fontFamily, color, backgroundColor } = getComputedStyle(element)
   const terminal = new Terminal({
     fontFamily,
@@ -34,6 +42,7 @@ export function attach(element: HTMLElement, taskId: string, { onProblem, onLeav
 
   let socket: WebSocket
   let retry: number | undefined
+  let isCtrlHeld = false
 
   function send(message: Outgoing): void {
     if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify(message))
@@ -64,8 +73,29 @@ export function attach(element: HTMLElement, taskId: string, { onProblem, onLeav
     }
   }
 
+  function holdCtrl(isHeld: boolean): void {
+    isCtrlHeld = isHeld
+    onCtrl(isHeld)
+  }
+
+  function type(typed: string): void {
+    const control = isCtrlHeld ? withCtrl(typed) : null
+    if (control) holdCtrl(false)
+    send({ type: 'input', data: control ?? typed })
+  }
+
+  function press(key: TerminalKey | 'ctrl'): void {
+    if (key === 'ctrl') terminal.focus()
+    else
+      send({
+        type: 'input',
+        data: codeOfKey(key, { isCtrlHeld, hasApplicationCursor: terminal.modes.applicationCursorKeysMode }),
+      })
+    holdCtrl(key === 'ctrl' && !isCtrlHeld)
+  }
+
   connect()
-  terminal.onData((data) => send({ type: 'input', data }))
+  terminal.onData(type)
   terminal.onResize(sendSize)
   terminal.attachCustomKeyEventHandler((event) => {
     if (event.key !== 'F6' || !event.shiftKey) return true
@@ -76,11 +106,13 @@ export function attach(element: HTMLElement, taskId: string, { onProblem, onLeav
   const sizeWatcher = new ResizeObserver(() => fit.fit())
   sizeWatcher.observe(element)
 
-  return () => {
+  function stop(): void {
     window.clearTimeout(retry)
     sizeWatcher.disconnect()
     socket.onclose = null
     socket.close()
     terminal.dispose()
   }
+
+  return { press, stop }
 }

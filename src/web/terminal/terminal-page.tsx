@@ -3,7 +3,9 @@ import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import { AskList } from '../asks/ask-list.tsx'
 import { taskPath } from '../data/api.ts'
-import { useTask } from '../data/queries.ts'
+import { useCanWrite, useNames } from '../data/people.ts'
+import { useTask, useWorkspace } from '../data/queries.ts'
+import { DeadEnd } from '../shell/dead-end.tsx'
 import { Stale } from '../shell/stale.tsx'
 import { useTitle } from '../shell/use-title.ts'
 import { ControlButton } from '../task/actions.tsx'
@@ -11,19 +13,28 @@ import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { ReadState } from '../ui/notes.tsx'
-import { attach } from './attach.ts'
+import { type Attachment, attach } from './attach.ts'
+import { KeyBar } from './key-bar.tsx'
 
-export function TerminalPage({ id }: { id: string }): ReactNode {
+function Session({ id }: { id: string }): ReactNode {
   const query = useTask(id)
   const task = query.data
   const screen = useRef<HTMLDivElement>(null)
   const back = useRef<HTMLAnchorElement>(null)
+  const attachment = useRef<Attachment>(null)
+  const [isCtrlHeld, onCtrl] = useState(false)
+  const names = useNames()
   const [problem, setProblem] = useState<string | null>(t.terminal.connecting)
   useTitle(`${task?.title ?? id} · ${t.terminal.title}`, task?.asks.length ?? 0)
 
   useEffect(() => {
     if (!screen.current) return
-    return attach(screen.current, id, { onProblem: setProblem, onLeave: () => back.current?.focus() })
+    attachment.current = attach(screen.current, id, {
+      onProblem: setProblem,
+      onLeave: () => back.current?.focus(),
+      onCtrl,
+    })
+    return attachment.current.stop
   }, [id])
 
   return (
@@ -38,7 +49,7 @@ export function TerminalPage({ id }: { id: string }): ReactNode {
           </h1>
           {task && (
             <p className="muted">
-              {t.label[task.label]} · {task.follows}
+              {t.label[task.label]} · {names.follows(task)}
               {task.standingBackUntil && ` · ${t.terminal.standingBack(formatTime(task.standingBackUntil))}`}
             </p>
           )}
@@ -56,7 +67,21 @@ export function TerminalPage({ id }: { id: string }): ReactNode {
         <p className="terminal-problem" role="status">
           {problem}
         </p>
+        <KeyBar isCtrlHeld={isCtrlHeld} onKey={(key) => attachment.current?.press(key)} />
       </main>
     </div>
+  )
+}
+
+export function TerminalPage({ id }: { id: string }): ReactNode {
+  const workspace = useWorkspace()
+  if (useCanWrite()) return <Session id={id} />
+  if (!workspace.data) return <ReadState of={workspace} />
+  return (
+    <DeadEnd title={t.terminal.notForViewers}>
+      <Link className="link" href={taskPath(id)}>
+        {t.terminal.backToTask}
+      </Link>
+    </DeadEnd>
   )
 }

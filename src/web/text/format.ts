@@ -9,6 +9,8 @@ const dayAndClock = new Intl.DateTimeFormat(t.locale, {
 })
 const whole = new Intl.DateTimeFormat(t.locale, { dateStyle: 'full', timeStyle: 'medium' })
 const longDay = new Intl.DateTimeFormat(t.locale, { weekday: 'long', day: 'numeric', month: 'long' })
+const shortDay = new Intl.DateTimeFormat(t.locale, { day: 'numeric', month: 'short', timeZone: 'UTC' })
+const rough = new Intl.NumberFormat(t.locale, { notation: 'compact', maximumSignificantDigits: 3 })
 const weekday = new Intl.DateTimeFormat(t.locale, { weekday: 'short' })
 const month = new Intl.DateTimeFormat(t.locale, { month: 'long', year: 'numeric' })
 
@@ -21,6 +23,7 @@ const AGES = [
   { size: 3_600_000, words: inUnit('hour', 'narrow') },
   { size: 60_000, words: inUnit('minute', 'narrow') },
 ]
+const seconds = inUnit('second', 'narrow')
 const kilobytes = inUnit('kilobyte', 'short')
 const megabytes = inUnit('megabyte', 'short')
 
@@ -58,6 +61,20 @@ export function formatAge(at: string, now: number): string {
   const ageMs = now - Date.parse(at)
   const unit = AGES.find(({ size }) => ageMs >= size)
   return unit ? unit.words.format(Math.floor(ageMs / unit.size)) : t.now
+}
+
+/** A date with no time, such as 2030-01-31. */
+export function formatDate(date: string): string {
+  return shortDay.format(new Date(date))
+}
+
+export function formatDuration(durationMs: number): string {
+  const unit = AGES.find(({ size }) => durationMs >= size)
+  return unit ? unit.words.format(durationMs / unit.size) : seconds.format(Math.round(durationMs / 1000))
+}
+
+export function formatRoughCount(count: number): string {
+  return rough.format(count)
 }
 
 export function formatBytes(bytes: number): string {

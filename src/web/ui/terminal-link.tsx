@@ -1,6 +1,7 @@
 import { SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { taskPath } from '../data/api.ts'
+import { useCanWrite } from '../data/people.ts'
 import { t } from '../text/en.ts'
 
 export function TerminalLink({
@@ -10,6 +11,7 @@ export function TerminalLink({
   taskId: string
   tone: 'plain' | 'quiet' | 'need' | 'need-soft'
 }): ReactNode {
+  if (!useCanWrite()) return null
   return (
     <a className={`button ${tone}`} href={`${taskPath(taskId)}/terminal`} target="_blank" rel="noreferrer">
       {tone !== 'need-soft' && <SquareTerminal />}

@@ -10,6 +10,7 @@ export const people = {
   invitation_title: 'Join this Vigie workspace',
   invitation_text: 'You are invited as {{name}}, with the role of {{role}}. This link works once.',
   invitation_accept: 'Join',
+  actor_you: 'you',
   role_owner: 'owner',
   role_member: 'member',
   role_viewer: 'viewer',

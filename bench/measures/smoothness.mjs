@@ -1,0 +1,86 @@
+import { setTimeout } from 'node:timers/promises'
+import { chromium } from 'playwright-core'
+import { findBrowser, QUIET } from '../../test/support/find-browser.mjs'
+import { cpuMs, median, percentile, rounded, spread } from '../lib/figures.mjs'
+import { fleet, writeNextLine } from '../lib/fleet.mjs'
+
+const LINES_A_SECOND = 200
+const WATCH_MS = 20_000
+const KEY_EVERY_MS = 150
+const LOADS = 3
+
+/** Runs in the page: scrolls the task column, and times each frame and each key until it is painted. */
+function watchFrames(durationMs) {
+  const [framesMs, keysMs] = [[], []]
+  const column = document.querySelector('.column-list[data-state="active"]')
+  addEventListener('keydown', ({ timeStamp }) =>
+    requestAnimationFrame(() => window.setTimeout(() => keysMs.push(performance.now() - timeStamp))),
+  )
+  return new Promise((resolve) => {
+    const endsAt = performance.now() + durationMs
+    let last = performance.now()
+    requestAnimationFrame(function frame() {
+      const now = performance.now()
+      framesMs.push(now - last)
+      last = now
+      column.scrollTop = (column.scrollTop + 12) % Math.max(column.scrollHeight - column.clientHeight, 1)
+      if (now < endsAt) requestAnimationFrame(frame)
+      else resolve({ framesMs, keysMs })
+    })
+  })
+}
+
+async function timeLoad(page, url) {
+  const startedAt = performance.now()
+  await page.goto(url)
+  await page.locator('.card').first().waitFor()
+  return performance.now() - startedAt
+}
+
+async function useWhileSessionsWrite(page, { sessions, vigie }) {
+  await page.getByRole('textbox', { name: 'Prompt' }).focus()
+  const devtools = await page.context().newCDPSession(page)
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' })
+  let count = 0
+  const writer = setInterval(() => writeNextLine(sessions[count++ % sessions.length]), 1000 / LINES_A_SECOND)
+  const [cpuBefore, endsAt] = [cpuMs(vigie.child.pid), performance.now() + WATCH_MS]
+  try {
+    const watched = page.evaluate(watchFrames, WATCH_MS)
+    while (performance.now() < endsAt) await Promise.all([page.keyboard.press('a'), setTimeout(KEY_EVERY_MS)])
+    const cpuPercent = (100 * (cpuMs(vigie.child.pid) - cpuBefore)) / WATCH_MS
+    const { metrics } = await devtools.send('Performance.getMetrics')
+    const pagePercent = (100_000 * metrics.find(({ name }) => name === 'TaskDuration').value) / WATCH_MS
+    return { ...(await watched), cpuPercent, pagePercent, rate: (1000 * count) / WATCH_MS }
+  } finally {
+    clearInterval(writer)
+  }
+}
+
+export async function smoothness() {
+  const running = await fleet()
+  const browser = await chromium.launch({ executablePath: findBrowser(), args: QUIET })
+  try {
+    const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })
+    const loadsMs = []
+    while (loadsMs.length < LOADS)
+      loadsMs.push(await timeLoad(page, `${running.vigie.url}/?token=${running.vigie.token}`))
+    const { framesMs, keysMs, cpuPercent, pagePercent, rate } = await useWhileSessionsWrite(page, running)
+    const timed = (measure, timesMs, limitMs) => ({
+      measure: `${measure}, p50 / p95 / p99`,
+      value: spread(timesMs),
+      target: `p95 ≤ ${limitMs} ms`,
+      isMet: percentile(timesMs, 95) <= limitMs,
+    })
+    return [
+      { measure: 'Page opened → tasks shown, 1,000 tasks', value: `${rounded(median(loadsMs))} ms` },
+      timed(`Frame while scrolling them, at ${rounded(rate)} lines/s`, framesMs, 34),
+      timed('Key → painted meanwhile', keysMs, 100),
+      {
+        measure: 'CPU meanwhile: the page’s main thread, the server',
+        value: `${rounded(pagePercent)}%, ${rounded(cpuPercent)}% of a core`,
+      },
+    ]
+  } finally {
+    await browser.close()
+  }
+}
