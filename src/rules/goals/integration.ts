@@ -34,7 +34,7 @@ export function taskIntegrated(change: TaskChange, commit: string | null): void 
   if (!awaitsIntegration(task, commit)) return
   task.goal.integrating = false
   const code = task.certificate?.verified ? 'why_integrated' : 'why_integrated_unverified'
-  acceptResult(change, commit ? text(code, { commit: shortHash(commit) }) : text('why_accepted_unverified'))
+  acceptResult(change, commit ? text(code, { commit: shortHash(commit) }) : text('why_accepted_as_is'))
 }
 
 /** The agent is not woken: what happens next is for the manager, or a person, to say. */

@@ -18,6 +18,7 @@ export const labels = {
   why_abandoned: 'Abandoned by {{who}}',
   why_accepted: 'Accepted by {{who}}',
   why_accepted_unverified: 'Accepted by {{who}}, unverified',
+  why_accepted_as_is: 'Accepted, unverified',
   why_already_merged: 'Its work is already merged',
   why_merged: 'Merged into {{base}} as {{commit}}',
   why_merged_unverified: 'Merged into {{base}} as {{commit}}, unverified',
