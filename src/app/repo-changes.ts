@@ -55,7 +55,7 @@ export async function removeRepository(transaction: Transaction, actor: Actor, n
   const repo = await repoIn(transaction, name)
   const unended = await listTasks(db, { labels: UNENDED, repo: name, limit: 1 })
   if (unended.items.length > 0) throw new Refusal('conflict', 'repo_in_use', { name })
-  await requireNothingQueued(db, name)
+  await requireNothingQueued(db, name, 'removed')
   const goal = (await unfinishedGoals(db)).find((one) => one.repo === name)
   if (goal) throw new Refusal('conflict', 'repo_has_goal', { name, id: goal.id })
   await removeRepo(db, name)
@@ -73,7 +73,7 @@ export async function renameRepository(
   const repo = await repoIn(transaction, name)
   if (to === name) return repo
   await requireFreeName(transaction, to)
-  await requireNothingQueued(db, name)
+  await requireNothingQueued(db, name, 'renamed')
   const { taskIds, units } = await renameRepo(db, name, to)
   const follow = ({ unit: task }: TaskChange): void => {
     for (const holder of [task, ...task.prs]) if (holder.repo === name) holder.repo = to

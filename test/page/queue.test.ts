@@ -39,4 +39,6 @@ vigie report deposit hero.gd -m 'Let the hero jump' --after T-1 --change C-1`
   expect(subjects(repo)).toEqual(['Write map.tscn', 'Let the hero jump', expect.stringMatching(/-2-SHARED$/)])
   await page.getByRole('link', { name: /Add jumping/ }).click()
   await expectText(page.getByRole('region', { name: 'Tickets' }), 'Committed')
+  await page.getByText('Diff', { exact: true }).click()
+  await expectText(page.getByRole('region', { name: 'Tickets' }), '+jump()')
 })

@@ -1,3 +1,4 @@
+import { basename } from 'node:path'
 import { checkedClient } from './declared.ts'
 import { git, writeFiles } from './git.ts'
 import { launchWithToken } from './session-token.ts'
@@ -16,10 +17,10 @@ export function subjects(root: string): string[] {
 }
 
 /** Writes the files and deposits them, as a person. */
-export function depositFiles(vigie: Vigie, root: string, files: Record<string, string>, more: object = {}) {
+export function depositFiles(vigie: Vigie, root: string, files: Record<string, string>) {
   writeFiles(root, files)
   const paths = Object.keys(files)
-  return vigie.call('POST /api/tickets', { paths, folder: root, message: `Write ${paths[0]}`, ...more })
+  return vigie.call('POST /api/tickets', { paths, repo: basename(root), message: `Write ${paths[0]}` })
 }
 
 export function endDay(vigie: Vigie) {

@@ -21,7 +21,7 @@ test('Claude Code and Codex work in one checkout, are refused each other’s pat
     { shell: `echo mine > ${own}` },
     { shell: `git add ${own} && git commit -m Sneaked` },
     { shell: 'git stash --include-untracked' },
-    { shell: 'git push' },
+    { shell: 'git push origin main' },
     deposit(own),
     { ...edit, until: deposited.promise },
     { shell: `echo theirs >> ${theirs}` },
@@ -44,7 +44,7 @@ test('Claude Code and Codex work in one checkout, are refused each other’s pat
   writeFiles(vigie.folder, { hold: '' })
   deposited.resolve()
   for (const id of ids) {
-    await vigie.until(id, { certificate: { verified: true } })
+    await vigie.until(id, { certificate: { verified: true }, asks: [{ kind: 'review' }] })
     const refused = (await vigie.journal(id)).filter(({ code }) => code === 'journal_call_refused')
     const reasons = ['nobody commits', 'could discard', 'Only a person pushes', 'frozen by the ticket T-', 'frozen by']
     expect(refused).toMatchObject(reasons.map((words) => ({ evidence: expect.stringContaining(words) })))
@@ -69,10 +69,10 @@ test('the manager starts a wave only on a trigger that holds, and one runs befor
   const { vigie, manager } = await startManagedVigie('claude', sharedSetup('sharedFiles: [LOG]'))
   const { repo } = vigie
   for (const name of ['a', 'b']) await depositFiles(vigie, repo, { [name]: name })
-  const said = 'That is all. End the day.'
+  const said = 'Leave out T-2. End the day.'
   const played = manager.next('chat', [
     { tool: 'list_tickets', input: {} },
-    { tool: 'withdraw_ticket', input: { id: 'T-2', reason: 'Not ready' } },
+    { tool: 'withdraw_ticket', input: { id: 'T-2', reason: 'Not ready', quote: 'Leave out T-2.' } },
     { tool: 'record_shared_line', input: { repo: 'app', path: 'LOG', text: 'A day’s work' } },
     { tool: 'start_wave', input: { trigger: 'needed' } },
     { tool: 'start_wave', input: { trigger: 'push', quote: said } },

@@ -32,7 +32,7 @@ export const ticketDetailView = ticketView.extend({
   patch: z.string().nullable().describe('Null when it is too large, or git no longer has it'),
 })
 
-export const waveView = z.object({
+const waveView = z.object({
   id: z.string(),
   trigger: z.enum([...CLAIMED_TRIGGERS, 'restore']),
   by: actor,

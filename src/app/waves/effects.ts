@@ -1,4 +1,5 @@
 import { readPosition } from '../../host/shared/position.ts'
+import { Refusal } from '../../rules/refusal.ts'
 import type { CommitQueue } from '../../rules/waves/queue.ts'
 import type { Site } from '../../rules/waves/wave.ts'
 import type { App } from '../app.ts'
@@ -8,9 +9,11 @@ import { withPen } from './pen.ts'
 import { checkoutOf, sharedPlaces } from './places.ts'
 import { readQueue } from './queue.ts'
 
-async function readSites(app: App, { tickets, entries, owedPins }: CommitQueue): Promise<Site[]> {
-  const needed = [...tickets, ...entries, ...owedPins].map(({ repo }) => repo)
+async function readSites(app: App, { tickets, entries, owedPins, owedIndexes }: CommitQueue): Promise<Site[]> {
+  const needed = [...tickets, ...entries, ...owedPins, ...owedIndexes].map(({ repo }) => repo)
   const places = await sharedPlaces(app, needed)
+  const orphan = tickets.find(({ repo }) => !places.some((place) => place.repo === repo))
+  if (orphan) throw new Refusal('missing', 'repo_not_found', { name: orphan.repo })
   return Promise.all(places.map(async (place) => ({ ...place, ...(await readPosition(place.root)) })))
 }
 

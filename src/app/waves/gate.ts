@@ -4,7 +4,7 @@ import { forbiddenIn, type Write, writesIn } from '../../guard/shared-checkout.t
 import { canonicalPath } from '../../host/files.ts'
 import { isWithin } from '../../host/shared/paths.ts'
 import { AGENT } from '../../rules/actor.ts'
-import { record } from '../../rules/change.ts'
+import { callRefused } from '../../rules/guard/acts.ts'
 import type { SharedCheckout, Task } from '../../rules/tasks/task.ts'
 import { headline, type Text, text } from '../../rules/text/text.ts'
 import { findFrozen, waitForPath } from '../../rules/waves/frozen.ts'
@@ -70,6 +70,6 @@ async function judge(
 /** Why a tool call must not run in a shared checkout, if it must not. */
 export async function gateSharedCall(app: App, task: Task, call: ToolCall): Promise<Text | null> {
   const why = await judge(app, task, call)
-  if (why) await changeTask(app, task.id, (change) => record(change, text('journal_call_refused'), why), AGENT)
+  if (why) await changeTask(app, task.id, (change) => callRefused(change, call.ref, why), AGENT)
   return why
 }

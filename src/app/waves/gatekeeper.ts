@@ -120,12 +120,12 @@ async function audit(desk: Desk, wave: Wave, checkoutAt: CheckoutAt): Promise<Ou
 }
 
 async function begin(desk: Desk, queue: CommitQueue, checkoutAt: CheckoutAt): Promise<Outcome> {
+  const sites = inPinOrder(await desk.sites(queue))
   const [owed] = queue.owedIndexes
   if (owed) {
-    await (await checkoutAt(owed.root)).catchUpIndex(owed.files)
+    if (sites.some(({ root }) => root === owed.root)) await (await checkoutAt(owed.root)).catchUpIndex(owed.files)
     return indexCaughtUp
   }
-  const sites = inPinOrder(await desk.sites(queue))
   return (change) => beginWave(change, sites)
 }
 

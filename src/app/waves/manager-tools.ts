@@ -1,16 +1,20 @@
 import * as z from 'zod'
 import { asData } from '../../manager/data.ts'
 import { isPlainOrder } from '../../rules/consent/index.ts'
+import { Refusal } from '../../rules/refusal.ts'
 import { type Text, text, verbatim } from '../../rules/text/text.ts'
 import { CLAIMED_TRIGGERS, type ClaimedTrigger } from '../../rules/waves/queue.ts'
 import { withdrawTicket } from '../../rules/waves/tickets.ts'
 import { inTurn, quote, quotedMessage } from '../chat/turn.ts'
+import { decide } from '../decide.ts'
+import { passGate } from '../manager/gate.ts'
 import { type ManagerCall, type ManagerTool, managerTool } from '../manager/tool.ts'
 import { withinMessageLimit, words } from '../operations/operation.ts'
 import { changeId, filePath } from '../operations/ticket-tools.ts'
+import { catchUp } from '../sensors/transcripts.ts'
 import type { WaveView } from '../views/wave-schemas.ts'
-import { viewQueue, viewWaves } from '../views/waves.ts'
-import { changeQueue } from './changes.ts'
+import { requireTicket, viewQueue, viewWaves } from '../views/waves.ts'
+import { applyToQueue } from './changes.ts'
 import { recordLines, sharedFileAt } from './pen.ts'
 import { sharedPlace } from './places.ts'
 import { readQueue } from './queue.ts'
@@ -66,12 +70,22 @@ export const waveTools: ManagerTool[] = [
   managerTool({
     name: 'withdraw_ticket',
     summary:
-      'Take a ticket out of the commit queue, with those that depend on it. Its agent is told, and no file is touched.',
-    input: z.strictObject({ id: z.string(), reason: words.max(2000) }),
+      'Take a ticket out of the commit queue, with those that depend on it. Its agent is told, and no file is touched. In the chat, quote the person.',
+    input: z.strictObject({ id: z.string(), reason: words.max(2000), quote: quote.optional() }),
     lanes,
-    async handle(call, { id, reason }) {
-      const why = text('withdrawn_by_manager', { words: reason })
-      await changeQueue(call.app, (change) => withdrawTicket(change, id, why), call.actor)
+    async handle(call, { id, reason, quote: quoted }) {
+      const { app, actor, turn } = call
+      const { task } = requireTicket(await readQueue(app.store.db), id)
+      // On its own initiative, this is an act on the ticket's task like any other.
+      const actsOn = turn.lane === 'chat' ? null : task
+      if (turn.lane === 'chat') await quotedMessage({ ...call, turn }, quoted ?? '')
+      else if (actsOn) await catchUp(app, actsOn.id)
+      else throw new Refusal('forbidden', 'ticket_of_person', { id })
+      await decide(app, async (transaction) => {
+        if (actsOn) await passGate(transaction, call, actsOn.id, () => undefined)
+        const why = text('withdrawn_by_manager', { words: reason })
+        await applyToQueue(transaction, actor, (change) => withdrawTicket(change, id, why))
+      })
       await noteActing(call)
       return `${id} is withdrawn.`
     },
@@ -81,7 +95,8 @@ export const waveTools: ManagerTool[] = [
     name: 'record_shared_line',
     summary: 'Record lines of a shared file, so that a wave accepts them. They are appended if they are not there yet.',
     input: z.strictObject({ repo: z.string(), path: filePath, text: words, change: changeId.optional() }),
-    lanes,
+    // A turn on one task has read its agent's words, which must not be able to vouch for that agent's lines.
+    lanes: ['chat', 'patrol', 'goal'],
     async handle(call, { repo, change = null, ...input }) {
       const place = await sharedPlace(call.app, repo)
       const path = await sharedFileAt(place, place.root, input.path)

@@ -20,9 +20,10 @@ export async function readQueue(db: Db): Promise<CommitQueue> {
   return (await loadUnit<CommitQueue>(db, queueKind.name, QUEUE_ID)) ?? emptyQueue()
 }
 
-/** The queue knows a repository by its name, so that must last until all is committed. */
-export async function requireNothingQueued(db: Db, name: string): Promise<void> {
+/** The queue knows a repository by its name. One that is removed takes with it what is only owed to it. */
+export async function requireNothingQueued(db: Db, name: string, toBe: 'renamed' | 'removed'): Promise<void> {
   const { tickets, entries, owedPins, owedIndexes, wave } = await readQueue(db)
-  const held = [...tickets, ...entries, ...owedPins, ...owedIndexes, ...(wave?.steps ?? [])]
-  if (held.some(({ repo }) => repo === name)) throw new Refusal('conflict', 'checkout_has_tickets', { name })
+  const owed = toBe === 'renamed' ? [...entries, ...owedPins, ...owedIndexes] : []
+  if ([...tickets, ...(wave?.steps ?? []), ...owed].some(({ repo }) => repo === name))
+    throw new Refusal('conflict', 'checkout_has_tickets', { name })
 }

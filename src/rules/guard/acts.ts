@@ -130,6 +130,12 @@ export function judgeCall(change: TaskChange, call: ShellCall): Text | null {
   return text('tell_act_held')
 }
 
+/** A call that was denied for another reason did not run either, whatever the transcript makes it look like. */
+export function callRefused(change: TaskChange, ref: string, why: Text): void {
+  remember(change, ref)
+  record(change, text('journal_call_refused'), why)
+}
+
 /** After a command has run. An allowed act is only activity; any other is one ask. */
 export function commandRan(change: TaskChange, call: ShellCall, at: number): void {
   const { guard, readOnly } = change.unit

@@ -12,7 +12,7 @@ export function owePins(queue: CommitQueue, places: Place[], on: string, commit:
   }
 }
 
-export function owedPin({ owedPins }: CommitQueue, repo: string, on: string): OwedPin | undefined {
+function owedPin({ owedPins }: CommitQueue, repo: string, on: string): OwedPin | undefined {
   return owedPins.find((owed) => owed.repo === repo && owed.on === on)
 }
 

@@ -6,7 +6,7 @@ import type { Entry, QueueChange } from './queue.ts'
 const UNCOMMITTED_ENTRIES = 2000
 
 /** Blank lines and line endings say nothing, so they belong to nobody. */
-export function linesOf(content: string): string[] {
+function linesOf(content: string): string[] {
   return content
     .split(/\r?\n/)
     .map((line) => line.trimEnd())

@@ -26,7 +26,7 @@ export function tellUnlessEnded(change: TaskChange, body: Text, wakes = true): v
 }
 
 /** A certificate is bound to its tickets, so one more or one less voids it. A commit of them does not. */
-export function ticketsAltered(change: TaskChange, why: Text): void {
+function ticketsAltered(change: TaskChange, why: Text): void {
   const task = change.unit
   if (task.certifying) return beginCertification(change)
   if (!task.certificate?.verified || task.ending || task.accepted) return
@@ -48,7 +48,7 @@ export function ticketChanged(change: TaskChange, ticket: TicketStub): void {
 
   if (state === 'committed') return
   const isDropped = state === 'withdrawn' || state === 'refused'
-  const isNews = state === 'withdrawn' ? change.actor.kind !== 'agent' || why?.code !== 'withdrawn_by_depositor' : false
+  const isNews = state === 'withdrawn' && why?.code !== 'withdrawn_by_depositor'
   const isLateResult = wasChecking && ticket.isLate
   if (isNews || isLateResult) tellUnlessEnded(change, text(`ticket_is_${state}`, { id, why: why ?? '' }))
   // The agent has more to do, and finishes again when it has done it.

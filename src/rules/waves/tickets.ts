@@ -3,8 +3,17 @@ import { closeByFact, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { actingAs, record } from '../change.ts'
 import { Refusal } from '../refusal.ts'
 import { headline, type Text, text, verbatim } from '../text/text.ts'
+import { pathsOf } from './comparison.ts'
 import { frozenAmong } from './frozen.ts'
-import { type CommitQueue, findTicket, isInWave, type QueueChange, type Ticket, type TicketStub } from './queue.ts'
+import {
+  type CommitQueue,
+  findTicket,
+  isInWave,
+  type QueueChange,
+  someOf,
+  type Ticket,
+  type TicketStub,
+} from './queue.ts'
 import { requestForWaiting, requestWave, servableWaits } from './triggers.ts'
 
 const DEPARTED_KEPT = 200
@@ -39,13 +48,13 @@ function askOrEnter(change: QueueChange, ticket: Ticket): void {
   if (!ticket.needsValidation) return enter(change, ticket)
   ticket.state = 'validating'
   const { id, repo, subject, message, files } = ticket
-  const shown = files.slice(0, PATHS_IN_ASK).map(({ path }) => verbatim(path))
+  const paths = someOf(pathsOf(files), PATHS_IN_ASK)
   raiseAsk(change, {
     kind: 'confirm',
     ref: id,
     cause: { type: 'unit', topic: 'validation' },
     title: text('ask_validate_ticket', { id, repo, subject }),
-    text: text('ask_validate_ticket_text', { id, message, items: shown, count: files.length }),
+    text: text('ask_validate_ticket_text', { message, paths, count: files.length }),
   })
 }
 
@@ -54,7 +63,7 @@ export function depositTicket(change: QueueChange, { hasCheck, restores, ...depo
   const { unit: queue, policy } = change
   const { queuedTickets: limit } = policy.waves
   if (queue.tickets.length >= limit && !restores) throw new Refusal('conflict', 'queue_full', { limit })
-  const paths = deposit.files.map(({ path }) => path)
+  const paths = pathsOf(deposit.files)
   requireNotFrozen(queue, deposit.root, paths)
   for (const id of deposit.dependsOn) requireDependency(queue, id)
   const number = ++queue.ticketCount

@@ -29,7 +29,10 @@ function stop(change: QueueChange, wave: Wave, { step, why }: NonNullable<Wave['
   const queue = change.unit
   const triggers = [wave.trigger, queue.due?.trigger, queue.unfinished]
   queue.unfinished = triggers.find((trigger) => trigger && trigger !== 'restore') ?? 'restore'
-  Object.assign(queue, { due: null, stopped: { wave: wave.id, step, why } })
+  // A restore ordered during this wave is none of its business, and is still due.
+  const restore = queue.tickets.findLast(({ restores, number }) => restores && number > wave.lastTicket)
+  queue.due = restore ? { trigger: 'restore', by: restore.by, upTo: 0 } : null
+  queue.stopped = { wave: wave.id, step, why }
   const at = wave.steps.find(({ id, verdict }) => id === step && verdict === 'refused')
   const title = text(`ask_wave_stopped${at ? (at.kind === 'pin' ? '_at_pin' : '_at') : ''}`, {
     id: step ?? '',

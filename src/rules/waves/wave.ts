@@ -36,6 +36,8 @@ export interface Wave {
   trigger: Trigger
   by: Actor
   startedAt: number
+  /** The number of the last ticket deposited before it began. */
+  lastTicket: number
   sites: Site[]
   steps: Step[]
   refusal: { step: string | null; why: Text } | null
@@ -80,7 +82,7 @@ function takeLock(change: QueueChange, wave: Pick<Wave, 'trigger' | 'by' | 'site
   const queue = change.unit
   const { id, ...today } = nextName(change)
   queue.today = today
-  queue.wave = { ...wave, id, number: ++queue.waveCount, startedAt: change.now }
+  queue.wave = { ...wave, id, number: ++queue.waveCount, startedAt: change.now, lastTicket: queue.ticketCount }
   record(change, text('journal_wave_started', { id, trigger: wave.trigger }))
 }
 
@@ -98,7 +100,7 @@ export function beginWave(change: QueueChange, sites: Site[]): void {
   if (!due || queue.wave) return
   forgetUnconfigured(queue, sites)
   const isFound = ({ repo }: { repo: string }): boolean => sites.some((site) => site.repo === repo)
-  const restore = queue.tickets.find(({ restores }) => restores)
+  const restore = queue.tickets.findLast(({ restores }) => restores)
   const tickets = restore ? [restore] : chooseTickets(queue, sites, due.upTo, policy.waves.size)
   // It was deposited after the repositories were read, so they have to be read again.
   if (!tickets.every(isFound)) return

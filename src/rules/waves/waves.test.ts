@@ -180,6 +180,16 @@ describe('waves', () => {
     expect([world.states(), world.queue.owedPins.length]).toEqual([['T-1 queued'], 1])
   })
 
+  test('go on to a restore that was ordered while they were failing', () => {
+    const world = queueWorld()
+    world.deposit('addon', 'a')
+    world.claim('push')
+    world.server((change) => beginWave(change, SITES))
+    world.deposit('addon', 'b', { restores: 'h0' })
+    expect(runWaves(world, 'T-1').at(-1)).toEqual(['T-2'])
+    expect(world.queue).toMatchObject({ unfinished: 'push', asks: [{ kind: 'blocked' }] })
+  })
+
   test('refuse pins that go round in a circle', () => {
     const circle = [SITES[0], site('addon', { pins: [{ on: 'game', file: 'pin' }] })]
     expect(refusalOf(() => inPinOrder(circle))).toBe('pins_in_circle')

@@ -85,12 +85,14 @@ export function QueuePage(): ReactNode {
     <>
       {queue?.endOfDayAt && <span className="faint">{t.queue.nextWave(formatTime(queue.endOfDayAt))}</span>}
       <MembersOnly>
-        <Button isOff={isBusy} onClick={endDay}>
-          {t.queue.endDay}
-        </Button>
-        <Button isOff={isBusy} onClick={push}>
-          {t.queue.push}
-        </Button>
+        <div className="queue-buttons">
+          <Button isOff={isBusy} onClick={endDay}>
+            {t.queue.endDay}
+          </Button>
+          <Button isOff={isBusy} onClick={push}>
+            {t.queue.push}
+          </Button>
+        </div>
       </MembersOnly>
     </>
   )

@@ -1,13 +1,17 @@
 import { Ticket } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import { Link } from 'wouter'
 import type { TaskDetailView } from '../../app/api.ts'
 import { Section } from '../task/section.tsx'
 import { t } from '../text/en.ts'
 import { shortHash } from '../text/format.ts'
+import { Fold } from '../ui/fold.tsx'
+
+const Patch = lazy(async () => ({ default: (await import('./patch.tsx')).Patch }))
 
 export function TaskTickets({ tickets }: Pick<TaskDetailView, 'tickets'>): ReactNode {
   if (tickets.length === 0) return null
+  const standing = tickets.filter(({ state }) => state !== 'withdrawn' && state !== 'refused')
   return (
     <Section title={t.queue.tickets}>
       <ul className="rows">
@@ -25,6 +29,15 @@ export function TaskTickets({ tickets }: Pick<TaskDetailView, 'tickets'>): React
           </li>
         ))}
       </ul>
+      {standing.length > 0 && (
+        <Fold title={t.queue.diff}>
+          <Suspense>
+            {standing.map(({ id }) => (
+              <Patch key={id} id={id} />
+            ))}
+          </Suspense>
+        </Fold>
+      )}
     </Section>
   )
 }

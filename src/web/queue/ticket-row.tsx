@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query'
 import { Fragment, type ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { TicketView } from '../../app/api.ts'
@@ -9,30 +8,9 @@ import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
-import { Notice, Problem, ReadState } from '../ui/notes.tsx'
+import { Problem } from '../ui/notes.tsx'
 import { Time } from '../ui/time.tsx'
-
-function toneOf(line: string): string | undefined {
-  if (/^(diff |index |@@|\+\+\+ |--- )/.test(line)) return 'faint'
-  return { '+': 'is-added', '-': 'is-removed' }[line.charAt(0)]
-}
-
-/** A ticket is never edited, so its diff is read once. */
-function Patch({ id }: { id: string }): ReactNode {
-  const query = useQuery({ queryKey: ['ticket', id], queryFn: () => call('GET /api/tickets/{id}', { id }) })
-  if (!query.data) return <ReadState of={query} />
-  if (query.data.patch === null) return <Notice text={t.queue.noDiff} />
-  const lines = query.data.patch.trimEnd().split('\n')
-  return (
-    <pre className="output ticket-patch">
-      {lines.map((line, index) => (
-        <span key={index} className={toneOf(line)}>
-          {line}
-        </span>
-      ))}
-    </pre>
-  )
-}
+import { Patch } from './patch.tsx'
 
 function Facts({ ticket }: { ticket: TicketView }): ReactNode {
   const { repo, taskId, taskTitle, dependsOn, changes, at, check } = ticket
@@ -81,26 +59,26 @@ export function TicketRow({ ticket }: { ticket: TicketView }): ReactNode {
           {awaitedBy.length > 0 && <span className="tag">{t.queue.awaited(awaitedBy.length)}</span>}
         </p>
         <Facts ticket={ticket} />
-        <div className="ticket-folds">
-          <Fold title={t.queue.frozen(pathCount)}>
-            <ul className="path">
-              {paths.map((path) => (
-                <li key={path}>{path}</li>
-              ))}
-              {pathCount > paths.length && <li>{t.queue.morePaths(pathCount - paths.length)}</li>}
-            </ul>
-          </Fold>
-          <Fold title={t.queue.diff} startsOpen={state === 'validating'}>
-            <Patch id={id} />
-          </Fold>
-        </div>
-        <Problem error={error} />
       </div>
       <MembersOnly>
         <Button tone="quiet" isOff={isBusy || inWave} onClick={withdraw}>
           {t.queue.withdraw}
         </Button>
       </MembersOnly>
+      <div className="ticket-folds">
+        <Fold title={t.queue.frozen(pathCount)}>
+          <ul className="path">
+            {paths.map((path) => (
+              <li key={path}>{path}</li>
+            ))}
+            {pathCount > paths.length && <li>{t.queue.morePaths(pathCount - paths.length)}</li>}
+          </ul>
+        </Fold>
+        <Fold title={t.queue.diff} startsOpen={state === 'validating'}>
+          <Patch id={id} />
+        </Fold>
+      </div>
+      <Problem error={error} />
     </li>
   )
 }
