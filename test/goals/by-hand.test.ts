@@ -9,7 +9,7 @@ import { script } from '../support/shell-tasks.ts'
 
 const { commit, finish } = script
 
-test('with no manager a goal reuses its PR, and a change made on the PR is caught up with before it completes', async () => {
+test('with no manager a goal reuses its PR, and catches up with what others push there, before and after the merge', async () => {
   const { vigie, github, bare } = await startHosted()
   const goal = await registerGoal(vigie)
   await expect(vigie.call('DELETE /api/repos/{name}', { name: 'app' })).rejects.toMatchObject({ code: 'repo_has_goal' })
@@ -21,7 +21,12 @@ test('with no manager a goal reuses its PR, and a change made on the PR is caugh
   await vigie.answer((await goal.until({ asks: [{ kind: 'merge' }] })).asks[0], 'Add b too')
 
   const second = await goal.add('b', [commit('b'), finish])
-  const { head } = await goal.until({ progress: 'open', counts: { done: 2 } })
+  const theirs = github.commit(APP, goal.branch, 'a', 'mended by a reviewer')
+  await goal.until({ progress: 'open', counts: { done: 2 } })
+  await goal.complete()
+  await expect.poll(async () => (await goal.logged('goal_log_reopened')).at(-1).evidence).toContain(theirs)
+  await goal.add('theirs', [`git merge -q --no-edit ${theirs}`, finish])
+  const { head } = await goal.until({ counts: { done: 3 } })
   await goal.complete()
   await goal.until({ pr: { number: 1, head }, asks: [{ title: saying('Goal reached') }] })
   expect(github.prs(APP)).toMatchObject([{ head, body: saying('`b`: added') }])
@@ -43,6 +48,7 @@ test('with no manager a goal reuses its PR, and a change made on the PR is caugh
   expect((await goal.read()).tasks.map(({ integration }) => integration.state)).toEqual([
     'not_integrated',
     'unknown',
+    'not_integrated',
     'not_integrated',
   ])
 

@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { git } from '../support/git.ts'
 import { startGitHub } from '../support/github/index.ts'
@@ -5,6 +6,8 @@ import { eventsIn, goalIdIn, headIn, onGoal, registerGoal } from '../support/goa
 import { type ManagerStep, startManagedVigie } from '../support/manager.ts'
 import { scratchFolder } from '../support/scratch.ts'
 import type { Step } from '../support/scripted-model/index.ts'
+import { contentOf } from '../support/shell-tasks.ts'
+import type { Vigie } from '../support/vigie.ts'
 
 const APP = 'acme/app'
 const WHOLE_RUN_MS = 150_000
@@ -24,16 +27,11 @@ const nextMove: ManagerStep = (turn) => {
   return { tool: 'complete', input: { goal, ...claim } }
 }
 
-test('four tasks reach one PR with no gesture, which is squashed on the personâ€™s word and found in git', async () => {
-  const github = await startGitHub(scratchFolder())
-  onTestFinished(github.close)
-  const { vigie, manager } = await startManagedVigie('claude', {
-    config: { github: github.settings, timings: { prsEvery: '1s' } },
-    env: github.env,
-    repo: { files: { '.vigie.yaml': 'verify: git diff --check HEAD~1\n' } },
-  })
-  const bare = github.host(vigie.repo, APP, { mergeMethods: ['squash'] })
+const repo = { files: { '.vigie.yaml': 'verify: git diff --check HEAD~1\n' } }
 
+/** Registers the goal, and does nothing more until its PR waits. */
+async function runToPr(vigie: Vigie) {
+  const { manager } = vigie.model
   // Each of the first two waits until the other has begun, so they can only finish side by side.
   const begun = (name: string) => `"${vigie.folder}/${name}-begun"`
   const meets = (own: string, other: string): Step => ({
@@ -70,11 +68,6 @@ test('four tasks reach one PR with no gesture, which is squashed on the personâ€
     .find((events) => events.includes('stopped'))
   expect(stop).toMatch(/an API failure or a usage limit.*Cause: .+\nStep at which it stopped: unknown/s)
 
-  expect(github.prs(APP)).toMatchObject([{ title: 'Greet', branch: goal.branch, head: waiting.head, state: 'open' }])
-  expect(waiting.pr).toMatchObject({ number: 1, url: github.prs(APP)[0].url })
-  expect(github.prs(APP)[0].body).toMatch(
-    /Greet visitors.*`both`: added, \+2.*`second`: added.*It says hello: both holds left and right.*Read it aloud/s,
-  )
   const { items: asks } = await vigie.call('GET /api/asks')
   expect(asks.map(({ subject }) => subject.id)).toEqual([goal.id])
   expect((await goal.log()).filter(({ by }) => by === 'person').map(({ code }) => code)).toEqual([
@@ -85,13 +78,35 @@ test('four tasks reach one PR with no gesture, which is squashed on the personâ€
     (quote: string, input: object = {}): ManagerStep =>
     ({ prompt }) => {
       const operation = /operation id is (\S+)\./.exec(prompt)[1]
-      return { tool: 'merge_goal', input: { goal: goal.id, operation, pr: 1, commit: waiting.head, quote, ...input } }
+      return {
+        tool: 'merge_goal',
+        input: { goal: goal.id, operation, pr: waiting.pr.number, commit: waiting.head, quote, ...input },
+      }
     }
   async function chat(text: string, steps: ManagerStep[]) {
     const played = manager.next('chat', steps)
     await vigie.call('POST /api/chat/messages', { text })
     return (await played).results.map((result) => /^Refused \((\w+)\)/.exec(result)?.[1] ?? 'done')
   }
+  return { goal, waiting, merge, chat }
+}
+
+test('four tasks reach one PR with no gesture, which is squashed on the personâ€™s word and found in git', async () => {
+  const github = await startGitHub(scratchFolder())
+  onTestFinished(github.close)
+  const { vigie } = await startManagedVigie('claude', {
+    config: { github: github.settings, timings: { prsEvery: '1s' } },
+    env: github.env,
+    repo,
+  })
+  const bare = github.host(vigie.repo, APP, { mergeMethods: ['squash'] })
+  const { goal, waiting, merge, chat } = await runToPr(vigie)
+  expect(github.prs(APP)).toMatchObject([{ title: 'Greet', branch: goal.branch, head: waiting.head, state: 'open' }])
+  expect(waiting.pr).toMatchObject({ number: 1, url: github.prs(APP)[0].url })
+  expect(github.prs(APP)[0].body).toMatch(
+    /Greet visitors.*`both`: added, \+2.*`second`: added.*It says hello: both holds left and right.*Read it aloud/s,
+  )
+
   expect(await chat('Do not merge it yet', [merge('merge it')])).toEqual(['consent_not_plain'])
   const { id, version } = waiting.asks[0]
   expect(
@@ -110,4 +125,15 @@ test('four tasks reach one PR with no gesture, which is squashed on the personâ€
     controls: [],
   })
   expect([git(bare, 'show', 'main:both'), git(bare, 'rev-list', '--count', 'main')]).toEqual(['left\nright', '2'])
+}, 240_000)
+
+test('the same on the local forge, under the other manager', async () => {
+  const { vigie } = await startManagedVigie('codex', { repo })
+  const { goal, waiting, merge, chat } = await runToPr(vigie)
+  expect(await chat('Merge it', [merge('Merge it')])).toEqual(['done'])
+  await goal.until({ progress: 'completed', pr: { forge: 'local', state: 'merged' } })
+  expect([git(vigie.repo, 'rev-parse', 'main'), contentOf(join(vigie.repo, 'both'))]).toEqual([
+    waiting.head,
+    'left\nright\n',
+  ])
 }, 240_000)

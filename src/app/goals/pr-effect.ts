@@ -1,9 +1,10 @@
-import { ForgeUnavailable, type HostedMerge } from '../../forge/hosted.ts'
+import { ForgeUnavailable, type HostedMerge, type Place } from '../../forge/hosted.ts'
 import { checkoutsOf } from '../../host/checkouts.ts'
-import { branchHead } from '../../host/refs.ts'
-import { landingRead, nothingToMerge } from '../../rules/goals/completion.ts'
+import { branchHead, branchTips, isAncestor } from '../../host/refs.ts'
+import { branchDiverged, landingRead, nothingToMerge } from '../../rules/goals/completion.ts'
 import { type Goal, type GoalPr, isUnderWay, unmergedPrOf } from '../../rules/goals/goal.ts'
 import { forgeRefused, mergeEnqueued, prClosed, prMerged, prOffered, publishFailed } from '../../rules/goals/pr.ts'
+import { Refusal } from '../../rules/refusal.ts'
 import { text } from '../../rules/text/text.ts'
 import type { EffectOutcome } from '../../store/job-queue.ts'
 import type { App } from '../app.ts'
@@ -24,6 +25,20 @@ async function readLanding(app: App, goal: Goal): Promise<void> {
   })
 }
 
+/** Returns the forge's head of the branch, if others have pushed there what this commit has to merge first. */
+async function pushOrFetch(app: App, { root, branch }: Goal, place: Place, commit: string): Promise<string | null> {
+  try {
+    await app.hosted.push(root, place, branch, commit)
+    return null
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.text.code !== 'github_push_diverged') throw error
+    await app.hosted.fetchBase(root, { ...place, target: place.source }, branch)
+    const theirs = (await branchTips(root, branch)).find(({ ref }) => ref === `refs/remotes/${place.remote}/${branch}`)
+    if (!theirs) throw error
+    return (await isAncestor(root, commit, theirs.commit)) ? null : theirs.commit
+  }
+}
+
 async function publish(app: App, goal: Goal, commit: string): Promise<void> {
   const { id, root, branch, target: base, title } = goal
   if (await changesNothing(goal, commit)) return changeGoal(app, id, nothingToMerge)
@@ -31,7 +46,8 @@ async function publish(app: App, goal: Goal, commit: string): Promise<void> {
   let reading = null
   if (place) {
     const body = await prBody(goal, commit)
-    await app.hosted.push(root, place, branch, commit)
+    const theirs = await pushOrFetch(app, goal, place, commit)
+    if (theirs) return changeGoal(app, id, (change) => branchDiverged(change, commit, theirs))
     reading = await app.hosted.open(place, { branch, base, title, body })
     if (goal.pr?.hosted?.number === reading.number) await app.hosted.describe(reading, body)
   }

@@ -59,6 +59,14 @@ export function reopenGoal(change: GoalChange, why: Text): void {
   if (pr && !pr.hosted && !pr.merging) pr.state = 'draft'
 }
 
+/** What others pushed to the PR is never overwritten: it reaches the branch like any work, through a task. */
+export function branchDiverged(change: GoalChange, commit: string, theirs: string): void {
+  if (change.unit.completion?.commit !== commit) return
+  const why = text('goal_event_diverged', { theirs })
+  reopenGoal(change, why)
+  addEvent(change, why)
+}
+
 export function completeGoal(change: GoalChange, why: Text): void {
   change.unit.progress = 'completed'
   record(change, text('goal_log_completed'), why)

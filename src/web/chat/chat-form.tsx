@@ -1,4 +1,4 @@
-import { Rocket, Square } from 'lucide-react'
+import { Rocket, Square, Target } from 'lucide-react'
 import type { ReactNode, SubmitEvent } from 'react'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
@@ -20,11 +20,14 @@ export function ChatForm({ chat, onLaunchDirectly }: Props): ReactNode {
   const sending = useAction(null)
   const stopping = useAction(null)
 
+  async function post(words: string): Promise<void> {
+    const seen = chat?.items.at(-1)?.number ?? 0
+    if (await sending.run(() => call('POST /api/chat/messages', { text: words, seen }))) setText('')
+  }
+
   async function send(event: SubmitEvent): Promise<void> {
     event.preventDefault()
-    if (!text.trim()) return
-    const seen = chat?.items.at(-1)?.number ?? 0
-    if (await sending.run(() => call('POST /api/chat/messages', { text, seen }))) setText('')
+    if (text.trim()) await post(text)
   }
 
   return (
@@ -56,6 +59,9 @@ export function ChatForm({ chat, onLaunchDirectly }: Props): ReactNode {
             <Rocket /> {t.chat.launchDirectly}
           </Button>
         )}
+        <Button tone="quiet" isOff={sending.isBusy} onClick={() => post(`/make-goal ${text}`.trim())}>
+          <Target /> {t.chat.draft.make}
+        </Button>
         <p className="keys">
           <kbd>↵</kbd> {t.chat.keySend} <kbd>⇧ ↵</kbd> {t.launch.keyBreak}
         </p>

@@ -7,6 +7,7 @@ import { useJustChanged } from '../steady/use-just-changed.ts'
 import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
 import { Notice, Problem } from '../ui/notes.tsx'
+import { DraftedGoal } from './drafted-goal.tsx'
 import { ProposedTasks } from './proposed-tasks.tsx'
 
 export function ProposalCard({ proposal }: { proposal: ProposalView }): ReactNode {
@@ -16,6 +17,7 @@ export function ProposalCard({ proposal }: { proposal: ProposalView }): ReactNod
   const [mayMergeAndDeploy, setMayMerge] = useState(false)
   const { run, isBusy, error } = useAction(null)
   const isOff = useJustChanged(String(version)) || isBusy
+  const confirm = content.kind === 'goal' ? t.chat.draft.register : t.chat.proposal.confirm
   const boxes = tasks ? { only: ticked, mayMergeAndDeploy } : {}
 
   return (
@@ -37,6 +39,8 @@ export function ProposalCard({ proposal }: { proposal: ProposalView }): ReactNod
           </div>
           {mayMergeAndDeploy && <Notice text={t.chat.proposal.mayMergeWarning} />}
         </>
+      ) : content.kind === 'goal' ? (
+        <DraftedGoal draft={content} />
       ) : (
         <>
           <strong>{title}</strong>
@@ -50,7 +54,7 @@ export function ProposalCard({ proposal }: { proposal: ProposalView }): ReactNod
           isOff={isOff || (tasks !== null && ticked.length === 0)}
           onClick={() => run(() => call('POST /api/chat/proposals/{id}/approve', { id, version, ...boxes }))}
         >
-          {tasks ? t.chat.proposal.launch(ticked.length) : t.chat.proposal.confirm}
+          {tasks ? t.chat.proposal.launch(ticked.length) : confirm}
         </Button>
         <ReplyForm
           askId={askId}

@@ -16,6 +16,9 @@ const activities: Partial<Record<string, string>> = {
   propose_tasks: 'Writing a proposal',
   revise_proposal: 'Revising the proposal',
   approve_proposal: 'Checking your approval',
+  draft_goal: 'Drafting the goal',
+  read_goal: 'Reading the goal',
+  merge_goal: 'Checking your instruction',
   ask_person: 'Writing a question',
   answer_ask: 'Checking your answer',
   tell_task: 'Writing to an agent',
@@ -64,6 +67,17 @@ export const chat = {
     done: 'Approved by you',
     cancelled: 'Cancelled',
     replaced: (id: string): string => `Replaced by ${id}`,
+  },
+
+  draft: {
+    make: 'Make it a goal',
+    place: (repo: string, target: string): string => `${repo} → ${target}`,
+    criteria: 'Acceptance criteria',
+    outOfScope: 'Out of scope',
+    constraints: 'Constraints',
+    waitsToRun: 'Its tasks will wait until you run them.',
+    mergesAlone: 'It will be merged without asking, unless its target is checked out.',
+    register: 'Register the goal',
   },
 
   manager: {

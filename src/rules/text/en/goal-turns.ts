@@ -21,6 +21,8 @@ export const goalTurns = {
   goal_event_merged_early: 'The PR was merged while the goal was open. Whatever is integrated later needs another PR.',
   goal_event_unproven:
     'The PR is merged, but git does not show all of {{head}} in {{target}}, as when changes were added on the PR. Enqueue a task that merges {{target}}, as the remote has it, into its branch and keeps the target’s side of any conflict. The goal completes by itself once its branch adds nothing to {{target}}.',
+  goal_event_diverged:
+    'The PR holds commits that the goal’s branch lacks, so nothing was pushed. Enqueue a task that merges commit {{theirs}}, then complete the goal again.',
   goal_trouble_check: 'The check {{name}} fails:\n{{log}}',
   goal_trouble_comment: '{{author}} commented ({{path}}):\n{{body}}',
   goal_trouble_conflict: 'It conflicts with {{target}}.',
