@@ -6,7 +6,7 @@ import { shortHash } from '../../rules/prs/pr.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 
-export interface Integration {
+interface Integration {
   state: 'integrated' | 'not_integrated' | 'unknown'
   why: Text
   /** The head of the task's branch. */

@@ -9,7 +9,7 @@ import { endGoal } from './lifecycle.ts'
 import type { GoalTask } from './membership.ts'
 import { about, topicGone } from './topics.ts'
 
-export function checksMade({ criteria, completion }: Goal): Text[] {
+function checksMade({ criteria, completion }: Goal): Text[] {
   return criteria.map((criterion, index) => text('goal_check', { criterion, how: completion?.checks[index] ?? '' }))
 }
 

@@ -16,7 +16,7 @@ function listOrNone(items: string[]): Text | Text[] {
 }
 
 /** How its tasks will run and its work be merged. */
-export function choicesInWords({ agent, autonomy, autoRun, mainMerge }: GoalChoices): Text {
+function choicesInWords({ agent, autonomy, autoRun, mainMerge }: GoalChoices): Text {
   const starting = text(autoRun ? 'goal_starts_by_itself' : 'goal_starts_when_run')
   return text('goal_choices', { agent, autonomy, starting, merging: text(`goal_merge_${mainMerge}`) })
 }
