@@ -25,7 +25,8 @@ export function Choices({ ask, isOff, onPress }: Props): ReactNode {
         >
           {button.label}
           <span id={`${id}-${index}`} className="choice-hint">
-            {button.answer === ask.default && <span className="tag">{t.ask.default}</span>} {button.hint}
+            {button.answer === ask.default && <span className="tag">{t.ask.default}</span>}
+            {button.hint && ` ${button.hint}`}
           </span>
         </Button>
       ))}

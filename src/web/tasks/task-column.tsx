@@ -51,6 +51,7 @@ export function TaskColumn({ isPage }: { isPage: boolean }): ReactNode {
               ))}
             </Select>
           )}
+          <GoalFilter value={goal} onChange={setGoal} />
           <label className="search">
             <Search />
             <input
@@ -61,7 +62,6 @@ export function TaskColumn({ isPage }: { isPage: boolean }): ReactNode {
               onChange={({ target }) => setSearch(target.value)}
             />
           </label>
-          <GoalFilter value={goal} onChange={setGoal} />
         </div>
         {SHELVES.map((shelf) => (
           <Tabs.Content key={shelf} value={shelf} className="column-list">

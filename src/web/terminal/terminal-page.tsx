@@ -1,4 +1,5 @@
 import '@xterm/xterm/css/xterm.css'
+import { ArrowLeft } from 'lucide-react'
 import { type ReactNode, useEffect, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import { AskList } from '../asks/ask-list.tsx'
@@ -41,12 +42,12 @@ function Session({ id }: { id: string }): ReactNode {
     <div className="terminal-page">
       <header>
         <div className="terminal-bar">
-          {task && <LabelIcon label={task.label} />}
           <h1>
             <Link ref={back} href={taskPath(id)}>
-              {task?.title ?? t.terminal.title}
+              <ArrowLeft /> {task?.title ?? t.terminal.title}
             </Link>
           </h1>
+          {task && <LabelIcon label={task.label} />}
           {task && (
             <p className="muted">
               {t.label[task.label]} · {names.follows(task)}

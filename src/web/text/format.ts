@@ -70,7 +70,7 @@ export function formatDate(date: string): string {
 
 export function formatDuration(durationMs: number): string {
   const unit = AGES.find(({ size }) => durationMs >= size)
-  return unit ? unit.words.format(durationMs / unit.size) : seconds.format(Math.round(durationMs / 1000))
+  return unit ? unit.words.format(durationMs / unit.size) : seconds.format(durationMs / 1000)
 }
 
 export function formatRoughCount(count: number): string {
