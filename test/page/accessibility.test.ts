@@ -21,7 +21,7 @@ test('on every page, at both sizes and in both themes, axe finds nothing and not
   const page = await openPage(vigie)
   const check = (state: string) => expectSoundAtBothSizes(page, state)
   async function visit(path: string, words: string) {
-    await page.goto(`${vigie.url}${path}`)
+    await page.evaluate((path) => history.pushState(null, '', path), path)
     await expectText(page.getByRole('main'), words)
   }
   await page.getByRole('textbox', { name: 'Prompt' }).waitFor()

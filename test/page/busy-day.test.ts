@@ -4,7 +4,7 @@ import { card, chatOf, use } from '../support/chat.ts'
 import { registerGoal } from '../support/goals.ts'
 import { startManagedVigie } from '../support/manager.ts'
 import { underMovedClock } from '../support/moved-clock.ts'
-import { button, expectText, inbox } from '../support/page.ts'
+import { button, expectText, inbox, launchAsking, lineOf } from '../support/page.ts'
 
 const [HOUR_MS, DAY_MS] = [3_600_000, 86_400_000]
 
@@ -59,6 +59,15 @@ test('of 25 tasks, the 7 that need the person show whole, yesterday’s card is 
   expect(await shares()).toEqual(Array(14).fill(true))
   expect((await thread.boundingBox()).height).toBeGreaterThan(200)
   expect(await page.title()).toBe('(8) Vigie')
+
+  const pointedAt = lineOf(page, 'Asking 3')
+  await pointedAt.hover()
+  const place = await pointedAt.boundingBox()
+  const late = await launchAsking(vigie, 'Late', 'Why?')
+  await expectText(inbox(page), '1 more once the pointer leaves')
+  expect(await pointedAt.boundingBox()).toEqual(place)
+  await vigie.answer(late.ask, 'Because')
+  await page.mouse.move(0, 0)
 
   await page.getByRole('combobox', { name: 'Filter by goal' }).selectOption({ label: 'Greet' })
   await expect.poll(() => cards.allInnerTexts()).toEqual([expect.stringContaining('Spender')])

@@ -52,8 +52,13 @@ const AXE_OPTIONS = {
 export async function expectSound(page: Page, state: string) {
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme })
+    // Loading axe costs more than running it, so it is loaded once a document.
+    const axeSource = (await page.evaluate(() => 'axe' in window)) ? ';' : undefined
     // The legacy mode saves opening a second tab, and only differs for frames, which the page does not have.
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().options(AXE_OPTIONS[colorScheme]).analyze()
+    const { violations } = await new AxeBuilder({ page, axeSource })
+      .setLegacyMode()
+      .options(AXE_OPTIONS[colorScheme])
+      .analyze()
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
     expect.soft(found, `${state}, ${colorScheme}`).toEqual([])
   }

@@ -52,7 +52,7 @@ export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
       </header>
       <ReadState of={inbox} />
       {inbox.data && (
-        <div ref={area} data-steady>
+        <div ref={area} data-steady={isDocked ? 'foot' : 'head'}>
           <Lines
             lines={lines}
             others={earlier}

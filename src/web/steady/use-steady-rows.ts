@@ -8,7 +8,8 @@ function holdOn(list: Element | null): Hold {
   const { pointer, focus } = attention.get()
   if (!pointer || !area.contains(pointer)) return area.contains(focus) ? 'order' : 'none'
   const isOnRowBelow = list.compareDocumentPosition(pointer) === Node.DOCUMENT_POSITION_FOLLOWING
-  return isOnRowBelow ? 'all' : 'order'
+  // An area that is fixed at its foot grows upward, so there any new row would move the others.
+  return isOnRowBelow || area.matches('[data-steady="foot"]') ? 'all' : 'order'
 }
 
 /**

@@ -30,7 +30,7 @@ export const overviewWords = {
     goals: {
       title: 'Tokens by goal',
       summary: 'The goals that spent most',
-      figure: (tasks: string, manager: string): string => `${tasks} + ${manager}`,
+      figure: (tasks: string, manager: string): string => `tasks ${tasks} · manager ${manager}`,
       none: 'No goal spent any in this period. Start one with /make-goal in the conversation.',
     },
     waits: {
