@@ -1,4 +1,5 @@
-import { readFile, stat } from 'node:fs/promises'
+import { statSync } from 'node:fs'
+import { readFile } from 'node:fs/promises'
 
 /** A listing is shared by those who ask within this time, so that a sweep does not read it for each session. */
 const listingFreshMs = 250
@@ -12,10 +13,19 @@ async function readHolders(): Promise<Map<string, number>> {
   return new Map([...locks.matchAll(heldLock)].map(([, pid, inode = '']) => [inode, Number(pid)]))
 }
 
+/** It blocks, since a sweep asks for each session and another thread would cost more than the call. */
+function inodeOf(path: string): string | null {
+  try {
+    return statSync(path, { bigint: true, throwIfNoEntry: false })?.ino.toString() ?? null
+  } catch {
+    return null
+  }
+}
+
 /** The process that holds an exclusive `flock` on a file. Only Linux tells; elsewhere it is always null. */
 export async function lockHolder(path: string): Promise<number | null> {
-  const file = await stat(path, { bigint: true }).catch(() => null)
-  if (!file) return null
+  const inode = inodeOf(path)
+  if (inode === null) return null
   if (!listing || Date.now() - listing.at > listingFreshMs) listing = { at: Date.now(), holders: readHolders() }
-  return (await listing.holders).get(String(file.ino)) || null
+  return (await listing.holders).get(inode) || null
 }

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises'
+import { setImmediate, setTimeout } from 'node:timers/promises'
 import { createFileWatcher } from '../../agents/transcript/watch.ts'
 import { isFollowed, type Task } from '../../rules/tasks/task.ts'
 import { followedTaskIds } from '../../store/task-queries.ts'
@@ -10,6 +10,8 @@ import { createFollower, type Follower } from './follower.ts'
 import { lookAtPanes } from './sessions.ts'
 
 const ADOPTED_AT_ONCE = 16
+/** Catching up on many sessions fills a core for seconds, and whoever started the server waits for its first answer. */
+const HEAD_START_MS = 200
 
 /**
  * Watches every task of this host that something outside can still change, and sweeps for what was missed.
@@ -71,6 +73,7 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
 
   async function followAdopted(): Promise<void> {
     const adopted = await followedTaskIds(app.store.db, app.host, 'adopted')
+    if (adopted.length > ADOPTED_AT_ONCE) await setTimeout(HEAD_START_MS)
     while (adopted.length > 0 && !app.closing.aborted) {
       const some = adopted.splice(0, ADOPTED_AT_ONCE)
       await Promise.all(some.map(follow))

@@ -1,4 +1,5 @@
-import { readdir, stat } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 
 function folderOf(mainPath: string): string {
@@ -19,7 +20,7 @@ export async function subagentTranscripts(mainPath: string): Promise<string[]> {
 export async function findSubagent(mainPath: string, id: string): Promise<string | null> {
   for (const folder of [folderOf(mainPath), dirname(mainPath)]) {
     const path = join(folder, `agent-${id}.jsonl`)
-    if (await stat(path).catch(() => null)) return path
+    if (existsSync(path)) return path
   }
   return null
 }

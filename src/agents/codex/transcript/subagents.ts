@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 
@@ -12,7 +13,7 @@ export async function findSubagent(mainPath: string, id: string): Promise<string
     const day = new Date(Number.parseInt(`${time?.[1]}${time?.[2]}`, 16) + shiftMs).toISOString().slice(0, 10)
     folders.add(join(dirname(mainPath), '..', '..', '..', ...day.split('-')))
   }
-  for (const folder of folders) {
+  for (const folder of [...folders].filter(existsSync)) {
     const names = await readdir(folder).catch(() => [])
     const name = names.find((other) => other.endsWith(`-${id}.jsonl`))
     if (name) return join(folder, name)
