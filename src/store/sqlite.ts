@@ -1,11 +1,14 @@
-import { closeSync, openSync } from 'node:fs'
+import { closeSync, openSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely'
 import { Refusal } from '../rules/refusal.ts'
+import { SyncingDialect } from './sqlite-commits.ts'
 import type { Tables } from './tables.ts'
 
 const STATEMENTS_KEPT = 256
+/** A checkpoint holds up the server. Commits keep rewriting the same pages, so rarer ones are also less work in all. */
+const CHECKPOINT_AT_PAGES = 4000
 
 function openPrivately(path: string): InstanceType<typeof DatabaseSync> {
   closeSync(openSync(path, 'a', 0o600))
@@ -17,10 +20,12 @@ export function isBusy(error: unknown): boolean {
 }
 
 export function openSqlite(home: string): Kysely<Tables> {
-  const database = openPrivately(join(home, 'vigie.db'))
+  const path = join(home, 'vigie.db')
+  const database = openPrivately(path)
   // Waiting here blocks the whole process, so it is only done while opening; the store retries later writes.
   database.exec('pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = full')
   database.exec('pragma foreign_keys = on; pragma busy_timeout = 20')
+  database.exec(`pragma wal_autocheckpoint = ${CHECKPOINT_AT_PAGES}`)
   const statements = new Map<string, SqliteStatement>()
 
   function prepare(query: string): SqliteStatement {
@@ -38,7 +43,11 @@ export function openSqlite(home: string): Kysely<Tables> {
     return statement
   }
 
-  return new Kysely({ dialect: new SqliteDialect({ database: { prepare, close: () => database.close() } }) })
+  const config = { database: { prepare, close: () => database.close() } }
+  // On macOS, Node's sync is a far slower one than SQLite's.
+  if (process.platform !== 'linux') return new Kysely({ dialect: new SqliteDialect(config) })
+  database.exec('pragma synchronous = normal')
+  return new Kysely({ dialect: new SyncingDialect(config, realpathSync(path)) })
 }
 
 /** One server a home. The system frees the lock however the process dies, so it is never stale. */
