@@ -28,6 +28,7 @@ async function endTask(vigie, { id, version, taskId }, how) {
   const { worktree } = await call(vigie, `/api/tasks/${taskId}`)
   await call(vigie, `/api/asks/${id}/close`, { version })
   await call(vigie, `/api/tasks/${taskId}/${how}`, {})
+  if (how === 'abandon') await call(vigie, `/api/tasks/${taskId}/stop`, {})
   await until('a clean-up', () => !existsSync(worktree))
   return taskId
 }
