@@ -43,7 +43,16 @@ export function openSqlite(home: string): Kysely<Tables> {
     return statement
   }
 
-  const config = { database: { prepare, close: () => database.close() } }
+  function close(): void {
+    try {
+      // Otherwise the next start reads the whole log again.
+      database.exec('pragma wal_checkpoint(truncate)')
+    } finally {
+      database.close()
+    }
+  }
+
+  const config = { database: { prepare, close } }
   // On macOS, Node's sync is a far slower one than SQLite's.
   if (process.platform !== 'linux') return new Kysely({ dialect: new SqliteDialect(config) })
   database.exec('pragma synchronous = normal')
