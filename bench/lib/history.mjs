@@ -21,11 +21,15 @@ export function addHistory(home, endedIds, { tasks, entries }) {
   const models = endedIds.map((id) => ({
     task: db.prepare('select * from tasks where id = ?').get(id),
     asks: db.prepare('select * from asks where subject = ?').all(id),
-    journal: db.prepare('select * from journal where subject = ?').all(id),
-    copy: Object.fromEntries(['tasks', 'asks', 'journal'].map((table) => [table, copier(db, table, id)])),
+    journal: db.prepare('select state from journal where subject = ?').all(id).map(({ state }) => state),
+    copy: Object.fromEntries(['tasks', 'asks'].map((table) => [table, copier(db, table, id)])),
   }))
   const copies = tasks - count('tasks')
   let number = count('journal')
+  const addEntries = db.prepare(`
+    with recursive numbers (number) as (select :first union all select number + 1 from numbers where number < :last)
+    insert into journal (number, subject, state)
+    select number, :id, :states ->> cast(number % json_array_length(:states) as integer) from numbers`)
   db.exec(`begin; update tasks set position = position + ${tasks}, revision = revision + ${tasks}`)
   for (let position = 1; position <= copies; position++) {
     const { task, asks, journal, copy } = models[position % models.length]
@@ -33,8 +37,9 @@ export function addHistory(home, endedIds, { tasks, entries }) {
     const endedAt = Date.now() - Math.round(((copies - position) * DAY_MS) / 100)
     copy.tasks(task, id, { position, revision: position })
     for (const ask of asks) copy.asks(ask, id, { ended_at: endedAt })
-    while (number < (entries * position) / copies)
-      copy.journal(journal[number % journal.length], id, { number: ++number })
+    const last = Math.round((entries * position) / copies)
+    if (last > number) addEntries.run({ first: number + 1, last, id, states: JSON.stringify(journal) })
+    number = Math.max(number, last)
   }
   db.exec(`update workspace set revision = revision + ${tasks}, journal_count = ${number}; commit`)
   if (count('tasks') !== tasks || count('journal') !== entries) throw new Error('The history has the wrong size.')
