@@ -43,5 +43,6 @@ export function addHistory(home, endedIds, { tasks, entries }) {
   }
   db.exec(`update workspace set revision = revision + ${tasks}, journal_count = ${number}; commit`)
   if (count('tasks') !== tasks || count('journal') !== entries) throw new Error('The history has the wrong size.')
+  db.exec('pragma wal_checkpoint(truncate)')
   db.close()
 }

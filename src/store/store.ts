@@ -52,7 +52,11 @@ function commit(db: Db, writes: QueuedWrite[]): Promise<(() => void)[]> {
       .executeTakeFirstOrThrow()
     const writing = { db: trx, revision: Number(locked.revision), journalCount: Number(locked.journal_count) }
     const settlers: (() => void)[] = []
-    for (const write of writes) settlers.push(await runIsolated(writing, write))
+    for (const write of writes) {
+      // SQLite never waits, so a large commit would otherwise hold up every hook.
+      if (settlers.length > 0) await setImmediate()
+      settlers.push(await runIsolated(writing, write))
+    }
     await trx
       .updateTable('workspace')
       .set({ revision: writing.revision, journal_count: writing.journalCount })
