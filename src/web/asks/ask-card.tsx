@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { AskView, TaskDetailView } from '../../app/api.ts'
+import { closesPr } from '../../client/asks.ts'
 import { useCanWrite } from '../data/people.ts'
 import { Certificate } from '../task/certificate.tsx'
 import { Files } from '../task/files.tsx'
@@ -15,7 +16,7 @@ import { AskTitle } from './ask-title.tsx'
 import { Choices } from './choices.tsx'
 import { KindIcon } from './kind-icon.tsx'
 import { ReplyForm } from './reply-form.tsx'
-import { closesPr, isOnResult, offersChoices, useAnswer } from './use-answer.ts'
+import { isOnResult, offersChoices, useAnswer } from './use-answer.ts'
 
 interface Props {
   ask: AskView

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { AskView } from '../../app/api.ts'
+import { isOnCommand, revealed, wholeCommand } from '../../client/asks.ts'
 import { Plan } from '../ui/plan.tsx'
-import { isOnCommand, revealed, wholeCommand } from './command.ts'
 
 /** What an ask says beyond its title. A command is never cut or scrolled. */
 export function AskText({ ask }: { ask: AskView }): ReactNode {

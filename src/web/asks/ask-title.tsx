@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { AskView } from '../../app/api.ts'
-import { isOnCommand, revealed, wholeCommand } from './command.ts'
+import { isOnCommand, revealed, wholeCommand } from '../../client/asks.ts'
 
 export function AskTitle({ ask }: { ask: AskView }): ReactNode {
   const whole = wholeCommand(ask)

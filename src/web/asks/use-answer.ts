@@ -1,4 +1,5 @@
 import type { AskView } from '../../app/api.ts'
+import { closesPr } from '../../client/asks.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
 import { useJustChanged } from '../steady/use-just-changed.ts'
@@ -47,10 +48,6 @@ export function useAnswer(ask: AskView, isGone: boolean): Answering {
 
 export function isOnResult({ kind }: AskView): boolean {
   return kind === 'merge' || kind === 'review'
-}
-
-export function closesPr({ kind, choices }: Pick<AskView, 'kind' | 'choices'>): boolean {
-  return kind === 'merge' && choices.includes('merge')
 }
 
 /** The agent's own choices are their own labels; Vigie's verbs are put into words. */

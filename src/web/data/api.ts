@@ -13,3 +13,7 @@ export function codeOf(error: unknown): string | null {
 export function taskPath(id: string): string {
   return `/tasks/${encodeURIComponent(id)}`
 }
+
+export function goalPath(id: string): string {
+  return `/goals/${encodeURIComponent(id)}`
+}

@@ -39,7 +39,7 @@ export const PAGED = {
   getNextPageParam: ({ next }: { next: string | null }): string | null => next,
 }
 
-function allItems<Item>({ pages }: { pages: { items: Item[]; next: string | null }[] }): Item[] {
+export function allItems<Item>({ pages }: { pages: { items: Item[]; next: string | null }[] }): Item[] {
   return pages.flatMap(({ items }) => items)
 }
 

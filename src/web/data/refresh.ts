@@ -1,5 +1,5 @@
 import type { Query } from '@tanstack/react-query'
-import type { TaskDetailView } from '../../app/api.ts'
+import type { GoalDetailView, TaskDetailView } from '../../app/api.ts'
 import { queryClient } from './queries.ts'
 import { patchTaskLists } from './task-lists.ts'
 
@@ -16,11 +16,18 @@ function shownWith(id: string): string[] {
   return [id, ...subtasks.map((subtask) => subtask.id)]
 }
 
+/** A goal's page also shows its tasks. A task that joins it changes the goal itself. */
+function shownWithGoal(id: unknown): (string | null)[] {
+  const tasks = queryClient.getQueryData<GoalDetailView>(['goal', id])?.tasks ?? []
+  return [null, ...tasks.map((task) => task.id)]
+}
+
 function readsAny(subjects: Set<string | null>): (query: Query) => boolean {
   return ({ queryKey: [kind, id] }) => {
     if (kind === 'task') return typeof id === 'string' && shownWith(id).some((shown) => subjects.has(shown))
+    if (kind === 'goal') return shownWithGoal(id).some((shown) => subjects.has(shown))
     if (kind === 'repos' || kind === 'workspace' || kind === 'unit') return subjects.has(null)
-    return kind === 'inbox' || kind === 'tasks'
+    return kind === 'inbox' || kind === 'tasks' || kind === 'goals'
   }
 }
 

@@ -11,7 +11,8 @@ export interface PatchProps {
   file: DiffFile
   head: string
   comments: Comment[]
-  onEdit: (edit: Edit) => void
+  /** Left out, no line takes a comment. */
+  onEdit?: (edit: Edit) => void
 }
 
 const STEPS: Record<string, number> = { ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 }
@@ -35,7 +36,7 @@ export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
       // One number a line: the one that a comment on it will name.
       if (side === 'old') return null
       const line = lineOf(change)
-      if (!canWrite) return <span className="line-number">{line.line}</span>
+      if (!canWrite || !onEdit) return <span className="line-number">{line.line}</span>
       return (
         <button
           type="button"
@@ -61,7 +62,7 @@ export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
   const widgets: Record<string, ReactNode> = {}
   for (const comment of comments) {
     const change = findChange(file, comment)
-    if (change) widgets[getChangeKey(change)] = <CommentBox comment={comment} onEdit={onEdit} />
+    if (change && onEdit) widgets[getChangeKey(change)] = <CommentBox comment={comment} onEdit={onEdit} />
   }
   return (
     <Diff viewType="unified" diffType="modify" hunks={hunks} widgets={widgets} renderGutter={renderGutter}>

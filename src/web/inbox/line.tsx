@@ -2,12 +2,12 @@ import { ArrowRight, Check } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import type { AskView, InboxView } from '../../app/api.ts'
+import { isOnCommand, wholeCommand } from '../../client/asks.ts'
 import { AskCard } from '../asks/ask-card.tsx'
 import { AskTitle } from '../asks/ask-title.tsx'
-import { isOnCommand, wholeCommand } from '../asks/command.ts'
 import { KindIcon } from '../asks/kind-icon.tsx'
 import { type AskButton, offersChoices, useAnswer } from '../asks/use-answer.ts'
-import { taskPath } from '../data/api.ts'
+import { goalPath, taskPath } from '../data/api.ts'
 import { useCanWrite, useNames } from '../data/people.ts'
 import { useTask } from '../data/queries.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
@@ -114,6 +114,13 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
               />
             ))}
           </ul>
+          {line.subject.kind === 'goal' && (
+            <div className="line-links">
+              <Link className="button quiet" href={goalPath(line.subject.id)}>
+                <ArrowRight /> {t.goal.open}
+              </Link>
+            </div>
+          )}
           {line.subject.kind === 'commit_queue' && (
             <div className="line-links">
               <Link className="button quiet" href="/queue">

@@ -8,6 +8,7 @@ import {
   Megaphone,
   MessageSquare,
   Settings,
+  Target,
   Ticket,
 } from 'lucide-react'
 import type { ReactNode } from 'react'
@@ -19,6 +20,7 @@ import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
 import { Button } from '../ui/button.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
+import { useIsNarrow } from './narrow.ts'
 
 interface Destination {
   href: string
@@ -54,6 +56,7 @@ export function Sections({ isNarrow }: { isNarrow: boolean }): ReactNode {
       <Tab href="/" icon={MessageSquare} name={t.shell.conversation} />
       <Tab href="/inbox" icon={Inbox} name={t.inbox.title} count={useLineCount()} />
       {isNarrow && <Tab href="/tasks/" icon={ListTodo} name={t.tasks.title} />}
+      {!isNarrow && <Tab href="/goals" icon={Target} name={t.goal.title} />}
       <Tab href="/calendar" icon={CalendarDays} name={t.calendar.title} />
     </nav>
   )
@@ -63,6 +66,7 @@ export function Tools(): ReactNode {
   const hasQueue = useRepos().data?.some(({ shared }) => shared)
   return (
     <nav className="tools" aria-label={t.shell.tools}>
+      {useIsNarrow() && <Tool href="/goals" icon={Target} name={t.goal.title} />}
       {hasQueue && <Tool href="/queue" icon={Ticket} name={t.queue.title} />}
       <Tool href="/charts" icon={ChartColumn} name={t.charts.title} />
       <MembersOnly>

@@ -11,6 +11,8 @@ const CalendarPage = lazy(async () => ({ default: (await import('../calendar/cal
 const ChartsPage = lazy(async () => ({ default: (await import('../charts/charts-page.tsx')).ChartsPage }))
 const DiffPage = lazy(async () => ({ default: (await import('../diff/diff-page.tsx')).DiffPage }))
 const FeedbackPage = lazy(async () => ({ default: (await import('../feedback/feedback-page.tsx')).FeedbackPage }))
+const GoalPage = lazy(async () => ({ default: (await import('../goal/goal-page.tsx')).GoalPage }))
+const GoalsPage = lazy(async () => ({ default: (await import('../goal/goals-page.tsx')).GoalsPage }))
 const QueuePage = lazy(async () => ({ default: (await import('../queue/queue-page.tsx')).QueuePage }))
 const SettingsPage = lazy(async () => ({ default: (await import('../settings/settings-page.tsx')).SettingsPage }))
 const TerminalPage = lazy(async () => ({ default: (await import('../terminal/terminal-page.tsx')).TerminalPage }))
@@ -39,6 +41,8 @@ export function Pages(): ReactNode {
             <Route path="/tasks" component={Home} />
             <Route path="/tasks/:id">{({ id }) => <TaskPage key={id} id={id} />}</Route>
             <Route path="/tasks/:id/diff">{({ id }) => <DiffPage key={id} id={id} />}</Route>
+            <Route path="/goals" component={GoalsPage} />
+            <Route path="/goals/:id">{({ id }) => <GoalPage key={id} id={id} />}</Route>
             <Route path="/calendar" component={CalendarPage} />
             <Route path="/queue" component={QueuePage} />
             <Route path="/charts" component={ChartsPage} />

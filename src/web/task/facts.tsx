@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { TaskDetailView } from '../../app/api.ts'
-import { taskPath } from '../data/api.ts'
+import { goalPath, taskPath } from '../data/api.ts'
 import { useNames } from '../data/people.ts'
 import { useTask } from '../data/queries.ts'
+import { useGoal } from '../goal/queries.ts'
 import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
 import { Fold } from '../ui/fold.tsx'
@@ -11,13 +12,21 @@ import { Time } from '../ui/time.tsx'
 import { WebLink } from '../ui/web-link.tsx'
 import { ControlButton } from './actions.tsx'
 
-function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
+export function Fact({ name, children }: { name: string; children: ReactNode }): ReactNode {
   if (!children) return null
   return (
     <div>
       <dt>{name}</dt>
       <dd>{children}</dd>
     </div>
+  )
+}
+
+function GoalLink({ id }: { id: string }): ReactNode {
+  return (
+    <Link className="link" href={goalPath(id)}>
+      {useGoal(id).data?.title ?? id}
+    </Link>
   )
 }
 
@@ -29,7 +38,7 @@ function TaskLink({ id }: { id: string }): ReactNode {
   )
 }
 
-function tokensOf({ tokens, tokenBudget }: TaskDetailView): string | null {
+export function tokensOf({ tokens, tokenBudget }: Pick<TaskDetailView, 'tokens' | 'tokenBudget'>): string | null {
   if (tokenBudget) return t.facts.tokensOf(formatCount(tokens), formatCount(tokenBudget))
   return tokens > 0 ? formatCount(tokens) : null
 }
@@ -43,6 +52,7 @@ export function Facts({ task }: { task: TaskDetailView }): ReactNode {
   return (
     <section className="facts" aria-label={t.facts.title}>
       <dl>
+        <Fact name={t.goal.one}>{task.goal && <GoalLink id={task.goal} />}</Fact>
         <Fact name={t.facts.parent}>{task.parent && <TaskLink id={task.parent} />}</Fact>
         <Fact name={t.facts.issue}>
           {task.issue && <WebLink href={task.issue}>#{task.issue.split('/').at(-1)}</WebLink>}

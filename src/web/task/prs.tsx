@@ -1,6 +1,6 @@
 import { GitMerge, GitPullRequest, GitPullRequestClosed, GitPullRequestDraft } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { TaskDetailView } from '../../app/api.ts'
+import type { GoalDetailView, TaskDetailView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
 import { t } from '../text/en.ts'
@@ -12,7 +12,8 @@ import { Problem } from '../ui/notes.tsx'
 import { WebLink } from '../ui/web-link.tsx'
 import { Section } from './section.tsx'
 
-type Pr = TaskDetailView['prs'][number]
+type TasksPr = TaskDetailView['prs'][number]
+type Pr = NonNullable<GoalDetailView['pr']> & Partial<TasksPr>
 
 const ICONS = { open: GitPullRequest, draft: GitPullRequestDraft, merged: GitMerge, closed: GitPullRequestClosed }
 
@@ -21,7 +22,7 @@ function factsOf(pr: Pr): string {
     pr.repo,
     pr.number !== null && `${pr.branch} ${t.task.prInto} ${pr.base}`,
     pr.mergeCommit ? t.task.prMerged(shortHash(pr.mergeCommit)) : shortHash(pr.head),
-    pr.certified ? t.task.prCertified : t.task.prUncertified,
+    pr.certified !== undefined && (pr.certified ? t.task.prCertified : t.task.prUncertified),
     pr.settledAt ? formatTime(pr.settledAt) : !pr.stale && t.task.prRead(formatTime(pr.checkedAt)),
   ]
     .filter(Boolean)
@@ -57,11 +58,30 @@ function Tags({ pr: { state, enqueued, checks, conflicts } }: { pr: Pr }): React
   )
 }
 
+export function PrRow({ pr, children }: { pr: Pr; children?: ReactNode }): ReactNode {
+  const Icon = ICONS[pr.state]
+  return (
+    <li>
+      <Icon />
+      <div className="row-text">
+        <p className="tagged">
+          <Name pr={pr} /> <Tags pr={pr} />
+        </p>
+        <p className="faint">
+          {factsOf(pr)}
+          {pr.stale && <strong className="muted"> · {t.task.prStale(formatTime(pr.checkedAt))}</strong>}
+        </p>
+      </div>
+      {children}
+    </li>
+  )
+}
+
 export function Prs({ task: { id, prs } }: { task: TaskDetailView }): ReactNode {
   const { run, isBusy, error } = useAction(id)
   if (prs.length === 0) return null
 
-  async function unlink(pr: Pr): Promise<void> {
+  async function unlink(pr: TasksPr): Promise<void> {
     if (!(await confirmFirst(t.task.confirmUnlink(pr.branch), t.task.unlink))) return
     await run(() => call('DELETE /api/tasks/{id}/prs/{prId}', { id, prId: pr.id }))
   }
@@ -69,28 +89,15 @@ export function Prs({ task: { id, prs } }: { task: TaskDetailView }): ReactNode 
   return (
     <Section title={t.task.prs}>
       <ul className="rows">
-        {prs.map((pr) => {
-          const Icon = ICONS[pr.state]
-          return (
-            <li key={pr.id}>
-              <Icon />
-              <div className="row-text">
-                <p className="tagged">
-                  <Name pr={pr} /> <Tags pr={pr} />
-                </p>
-                <p className="faint">
-                  {factsOf(pr)}
-                  {pr.stale && <strong className="muted"> · {t.task.prStale(formatTime(pr.checkedAt))}</strong>}
-                </p>
-              </div>
-              <MembersOnly>
-                <Button tone="quiet" isOff={isBusy} onClick={() => unlink(pr)}>
-                  {t.task.unlink}
-                </Button>
-              </MembersOnly>
-            </li>
-          )
-        })}
+        {prs.map((pr) => (
+          <PrRow key={pr.id} pr={pr}>
+            <MembersOnly>
+              <Button tone="quiet" isOff={isBusy} onClick={() => unlink(pr)}>
+                {t.task.unlink}
+              </Button>
+            </MembersOnly>
+          </PrRow>
+        ))}
       </ul>
       <Problem error={error} />
     </Section>

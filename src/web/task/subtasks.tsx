@@ -1,45 +1,26 @@
-import type { ReactNode, SubmitEvent } from 'react'
+import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { TaskDetailView } from '../../app/api.ts'
 import { call, taskPath } from '../data/api.ts'
-import { useAction } from '../data/use-action.ts'
-import { useDraft } from '../data/use-stored.ts'
 import { t } from '../text/en.ts'
-import { Button } from '../ui/button.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
+import { LineForm } from '../ui/line-form.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
-import { Problem } from '../ui/notes.tsx'
-import { TextBox } from '../ui/text-box.tsx'
 import { Section } from './section.tsx'
 
 function AddSubtask({ parent }: { parent: string }): ReactNode {
-  const [prompt, setPrompt] = useDraft(`subtask:${parent}`)
-  const { run, isBusy, error } = useAction(parent)
-
-  async function launch(event: SubmitEvent): Promise<void> {
-    event.preventDefault()
-    if (prompt.trim() && (await run(() => call('POST /api/tasks', { parent, prompt })))) setPrompt('')
-  }
-
   return (
-    <form className="add-subtask" onSubmit={launch}>
-      <div className="reply">
-        <TextBox
-          rows={1}
-          aria-label={t.subtasks.prompt}
-          placeholder={t.subtasks.placeholder}
-          value={prompt}
-          readOnly={isBusy}
-          onText={setPrompt}
-        />
-        <Button type="submit" isOff={isBusy || !prompt.trim()}>
-          {t.launch.submit}
-        </Button>
-      </div>
+    <LineForm
+      draft={`subtask:${parent}`}
+      taskId={parent}
+      label={t.subtasks.prompt}
+      placeholder={t.subtasks.placeholder}
+      verb={t.launch.submit}
+      send={(prompt) => call('POST /api/tasks', { parent, prompt })}
+    >
       <p className="faint">{t.subtasks.start}</p>
-      <Problem error={error} />
-    </form>
+    </LineForm>
   )
 }
 

@@ -1,11 +1,13 @@
 import { chat } from './chat.ts'
 import { counted } from './counted.ts'
+import { goalWords } from './goals.ts'
 import { overviewWords } from './overviews.ts'
 import { queueWords } from './queue.ts'
 import { settingsWords } from './settings.ts'
 
 /** Every word of the page's own. The server puts its texts into words itself. */
 export const t = {
+  ...goalWords,
   ...overviewWords,
   ...queueWords,
   ...settingsWords,

@@ -1,4 +1,4 @@
-import type { AskView } from '../../app/api.ts'
+import type { AskView } from '../app/api.ts'
 
 const LINE_CHARACTERS = 80
 const UNSEEN = /[^\P{Cc}\n\t]|[\p{Cf}\p{Zl}\p{Zp}]/gu
@@ -17,4 +17,8 @@ export function isOnCommand({ kind }: Pick<AskView, 'kind'>): boolean {
 export function wholeCommand({ kind, title, text }: AskView): { tool: string; command: string } | null {
   if (!isOnCommand({ kind }) || !text || title.length > LINE_CHARACTERS || !title.endsWith(text)) return null
   return /[\n\t]/.test(text) || revealed(text) !== text ? null : { tool: title.slice(0, -text.length), command: text }
+}
+
+export function closesPr({ kind, choices }: Pick<AskView, 'kind' | 'choices'>): boolean {
+  return kind === 'merge' && choices.includes('merge')
 }
