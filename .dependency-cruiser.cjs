@@ -55,6 +55,12 @@ module.exports = {
       { path: '^src/(cli|tui)/', pathNot: CLI_WITH_SERVER },
       { path: CLI_WITH_SERVER, dynamic: false },
     ),
+    rule(
+      'tui-loads-on-demand',
+      'Otherwise every command would pay for loading Ink.',
+      { pathNot: '^src/tui/' },
+      { path: '^src/tui/', dynamic: false },
+    ),
     rule('source-knows-no-test', 'Tests import the source.', {}, { path: '^(test|bench|eval)/' }),
     rule('resolvable', 'Every import names a file or an installed package.', {}, { couldNotResolve: true }),
   ],

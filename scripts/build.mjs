@@ -20,7 +20,8 @@ function bundle(options) {
     outdir: dist,
     bundle: true,
     loader: { '.md': 'text' },
-    external: Object.keys(readJson(root, 'package.json').dependencies),
+    // Ink names React's developer tools, and loads them only if they are installed.
+    external: [...Object.keys(readJson(root, 'package.json').dependencies), 'react-devtools-core'],
     metafile: true,
     logLevel: 'warning',
     ...options,
@@ -44,6 +45,7 @@ async function buildServer() {
     entryPoints: { cli: 'src/cli/main.ts' },
     entryNames: '[name]-[hash]',
     splitting: true,
+    define: { 'process.env.NODE_ENV': '"production"' },
     write: false,
   })
   const chunks = (await Promise.all(outputFiles.map(writeChunk))).flat()

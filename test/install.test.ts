@@ -18,6 +18,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { WebSocket } from 'ws'
 import { cloneRepo, git, setIdentity, writeFiles } from './support/git.ts'
 import { send } from './support/http.ts'
+import { inTerminal } from './support/pty.ts'
 import { PROJECT } from './support/sandbox.ts'
 import { startVigie } from './support/vigie.ts'
 
@@ -69,6 +70,11 @@ async function expectItWorks(program: string) {
   socket.on('message', (data) => (shown += data))
   await expect.poll(() => shown).toContain('>')
   socket.terminate()
+
+  const chat = inTerminal([program, 'chat'], { env: vigie.env, cwd: vigie.folder })
+  await chat.shows('Write to the manager')
+  chat.type('\x03')
+  expect(await chat.exited).toBe(0)
 }
 
 describe('a fresh clone', INSTALL, () => {

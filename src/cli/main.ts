@@ -3,6 +3,7 @@ import { version } from '../../package.json'
 import { ApiError } from '../client/client.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { addAskCommands } from './commands/asks.ts'
+import { addChatCommand } from './commands/chat.ts'
 import { addCompletionCommands } from './commands/completion.ts'
 import { addGoalCommands } from './commands/goals.ts'
 import { addManagerCommands } from './commands/manager.ts'
@@ -56,6 +57,7 @@ addGoalCommands(program.commandsGroup('Goals:'))
 addAskCommands(program.commandsGroup('What needs you:'))
 addNoticeCommands(program)
 addManagerCommands(program.commandsGroup('The manager:'))
+addChatCommand(program)
 addSessionCommands(program.commandsGroup('A task’s session:'))
 addPeopleCommands(program.commandsGroup('People:'))
 addWaveCommands(program.commandsGroup('Shared checkouts:'))
