@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react'
 import type { GoalView, WorkLogEntryView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
+import { useNames } from '../data/people.ts'
 import { Section } from '../task/section.tsx'
 import { t } from '../text/en.ts'
 import { Button } from '../ui/button.tsx'
@@ -27,14 +28,15 @@ function NoteForm({ id }: { id: string }): ReactNode {
   )
 }
 
-function Entry({ entry: { at, by, text, evidence } }: { entry: WorkLogEntryView }): ReactNode {
+function Entry({ entry: { at, by, person, text, evidence } }: { entry: WorkLogEntryView }): ReactNode {
+  const names = useNames()
   const grounds = evidence && <p className="words faint">{evidence}</p>
   return (
     <li>
       <Time at={at} />
       <div>
         <p className="words">
-          {text} {by !== 'server' && <span className="faint">· {t.actor[by]}</span>}
+          {text} {by !== 'server' && <span className="faint">· {names.ofActor(by, person)}</span>}
         </p>
         {evidence && evidence.length > LONG_EVIDENCE ? <Fold title={t.inbox.evidence}>{grounds}</Fold> : grounds}
       </div>
