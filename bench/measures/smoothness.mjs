@@ -8,6 +8,10 @@ const LINES_A_SECOND = 200
 const WATCH_MS = 20_000
 const KEY_EVERY_MS = 150
 const LOADS = 3
+/** The baseline: as much to scroll and a field to type in, with no script. */
+const BARE_PAGE = `<textarea aria-label="Prompt"></textarea>
+<div class="column-list" data-state="active" style="width: 340px; height: 800px; overflow: auto">
+${'<p>The title of a task<br>and what it is doing</p>'.repeat(200)}</div>`
 
 /** Runs in the page: scrolls the task column, and times each frame and each key until it is painted. */
 function watchFrames(durationMs) {
@@ -61,23 +65,27 @@ export async function smoothness() {
   const browser = await chromium.launch({ executablePath: findBrowser(), args: QUIET })
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })
+    await page.setContent(BARE_PAGE)
+    const bare = await useWhileSessionsWrite(page, running)
     const loadsMs = []
     while (loadsMs.length < LOADS)
       loadsMs.push(await timeLoad(page, `${running.vigie.url}/?token=${running.vigie.token}`))
     const { framesMs, keysMs, cpuPercent, pagePercent, rate } = await useWhileSessionsWrite(page, running)
-    const timed = (measure, timesMs, limitMs) => ({
+    const timed = (measure, timesMs, bareTimesMs, limitMs) => ({
       measure: `${measure}, p50 / p95 / p99`,
       value: spread(timesMs),
+      baseline: spread(bareTimesMs),
       target: `p95 ≤ ${limitMs} ms`,
       isMet: percentile(timesMs, 95) <= limitMs,
     })
     return [
       { measure: 'Page opened → tasks shown, 1,000 tasks', value: `${rounded(median(loadsMs))} ms` },
-      timed(`Frame while scrolling them, at ${rounded(rate)} lines/s`, framesMs, 34),
-      timed('Key → painted meanwhile', keysMs, 100),
+      timed(`Frame while scrolling them, at ${rounded(rate)} lines/s`, framesMs, bare.framesMs, 34),
+      timed('Key → painted meanwhile', keysMs, bare.keysMs, 100),
       {
         measure: 'CPU meanwhile: the page’s main thread, the server',
         value: `${rounded(pagePercent)}%, ${rounded(cpuPercent)}% of a core`,
+        baseline: `${rounded(bare.pagePercent)}%, ${rounded(bare.cpuPercent)}%`,
       },
     ]
   } finally {

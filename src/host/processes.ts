@@ -26,6 +26,7 @@ export async function endProcessTree(pid: number): Promise<void> {
   const startedAt = performance.now()
   const seen = new Set<string>()
   const forbidden = new Set<number>()
+  let killedAtMs = Infinity
   let table = await listProcesses()
   const rootStarted = table.find((row) => row.pid === pid)?.started
   for (;;) {
@@ -34,7 +35,10 @@ export async function endProcessTree(pid: number): Promise<void> {
     const members = treeOf(isReused ? roots : [pid, ...roots], table).filter((row) => !forbidden.has(row.pid))
     if (members.length === 0) return
     const waitedMs = performance.now() - startedAt
-    if (waitedMs > giveUpAfterMs) throw new Error(`Processes ${members.map((row) => row.pid)} survived SIGKILL`)
+    // On a busy machine one look can outlast both limits, so the second only runs once SIGKILL has been sent.
+    if (waitedMs - killedAtMs > giveUpAfterMs - killAfterMs)
+      throw new Error(`Processes ${members.map((row) => row.pid)} survived SIGKILL`)
+    if (waitedMs > killAfterMs) killedAtMs = Math.min(killedAtMs, waitedMs)
     for (const member of members) {
       const isNew = !seen.has(identity(member))
       seen.add(identity(member))
