@@ -19,7 +19,7 @@ module.exports = {
     rule(
       'parts-know-no-app',
       'The parts are joined by app/, and know neither it nor what is above it.',
-      { path: '^src/(store|agents|host|forge|notify|manager|settings)/' },
+      { path: '^src/(store|agents|host|forge|notify|manager|settings|languages)/' },
       { path: '^src/(app|server|cli|tui|client|web)/' },
     ),
     rule('app-knows-no-edge', 'The edges call app/.', { path: '^src/app/' }, { path: '^src/(server|cli|tui|web)/' }),

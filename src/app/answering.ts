@@ -21,8 +21,7 @@ import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './trans
 import { applyToUnit, readUnit } from './units/changes.ts'
 import type { UnitKind } from './units/kind.ts'
 import { unitKindNamed } from './units/kinds.ts'
-import { subjectOf, viewAsk } from './views/asks.ts'
-import type { AskView } from './views/schemas.ts'
+import { subjectOf } from './views/asks.ts'
 
 const MERGE_WAIT_MS = 20_000
 
@@ -52,10 +51,6 @@ export async function requireOwnAsk(db: Db, actor: Actor, id: string): Promise<A
   const found = await requireAsk(db, id)
   if (!maySee(actor, found)) throw new Refusal('missing', 'ask_not_found', { id })
   return found
-}
-
-export async function currentView(app: App, id: string): Promise<AskView> {
-  return viewAsk(app, await requireAsk(app.store.db, id))
 }
 
 /** An ask that has ended is no longer in its unit, and has to be brought back for the rule to see it. */
@@ -101,7 +96,7 @@ export async function answerAsk(
     asText = false,
     via,
   }: AsSeen & { answer?: string | undefined; asText?: boolean; via?: Via },
-): Promise<AskView> {
+): Promise<AskWithTask> {
   const { app, actor } = call
   const { ask, task, other = null } = await requireOwnAsk(app.store.db, actor, id)
   const words = given ?? ask.default ?? (isOpen(ask) ? null : '')
@@ -124,7 +119,7 @@ export async function answerAsk(
       if (canResume(lost)) await applyToTask(transaction, lost, actor, resumeTask)
     }
   })
-  if (ask.kind !== 'merge') return currentView(app, id)
+  if (ask.kind !== 'merge') return requireAsk(app.store.db, id)
 
   await forgeHasAnswered(app, { ask, task, other })
   const after = await requireAsk(app.store.db, id)
@@ -132,7 +127,7 @@ export async function answerAsk(
     throw after.ask.problem
       ? new Refusal('conflict', 'merge_refused', { why: after.ask.problem })
       : new Refusal('conflict', 'ask_stale')
-  return viewAsk(app, after)
+  return after
 }
 
 /** Only the forge's answer makes a PR closed. */
@@ -143,7 +138,7 @@ async function closeOnForge(app: App, id: string, version: number): Promise<void
     await orRefuse(app.hosted.close(pr.hosted))
 }
 
-export async function closeAsk(call: Call, { id, version }: AsSeen): Promise<AskView> {
+export async function closeAsk(call: Call, { id, version }: AsSeen): Promise<AskWithTask> {
   await closeOnForge(call.app, id, version)
   await decide(call.app, (transaction) =>
     applyToAsk(transaction, call, id, {
@@ -156,14 +151,14 @@ export async function closeAsk(call: Call, { id, version }: AsSeen): Promise<Ask
       },
     }),
   )
-  return currentView(call.app, id)
+  return requireAsk(call.app.store.db, id)
 }
 
-export async function reopenEndedAsk(call: Call, { id, version }: AsSeen): Promise<AskView> {
+export async function reopenEndedAsk(call: Call, { id, version }: AsSeen): Promise<AskWithTask> {
   const reopen = (change: Change): ClosingRule | null => reopenAsk(change, id, version)
   await decide(call.app, async (transaction) => {
     const rule = await applyToAsk(transaction, call, id, { task: reopen, workspace: reopen, other: reopen })
     if (rule) await applyToWorkspace(transaction, call.actor, (change) => countReopening(change, rule))
   })
-  return currentView(call.app, id)
+  return requireAsk(call.app.store.db, id)
 }

@@ -1,6 +1,6 @@
 import type { Label } from '../rules/tasks/task.ts'
 import { text } from '../rules/text/text.ts'
-import { inWords } from '../rules/text/words.ts'
+import type { Say } from '../rules/text/words.ts'
 import { listOpenAsks } from '../store/ask-queries.ts'
 import { tasksWithDueDate } from '../store/task-queries.ts'
 import type { App } from './app.ts'
@@ -18,7 +18,7 @@ export interface DueDate {
 }
 
 /** Of tasks, and of open asks, soonest first. */
-export async function dueDates(app: App): Promise<DueDate[]> {
+export async function dueDates(app: App, say: Say): Promise<DueDate[]> {
   const tasks = await tasksWithDueDate(app.store.db, app.clock.now() - KEPT_AFTER_DUE_MS, MOST_TASKS)
   const ofTasks = tasks.flatMap(({ id, title, dueAt, status }): DueDate[] =>
     dueAt === null ? [] : [{ id, kind: 'task', taskId: id, title, dueAt, label: status.label }],
@@ -30,7 +30,7 @@ export async function dueDates(app: App): Promise<DueDate[]> {
         id,
         kind: 'ask',
         taskId: task.id,
-        title: inWords(text('calendar_ask', { name: task.title, title })),
+        title: say(text('calendar_ask', { name: task.title, title })),
         dueAt,
         label: task.status.label,
       },

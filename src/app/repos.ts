@@ -4,8 +4,8 @@ import { ForgeUnavailable } from '../forge/hosted.ts'
 import { unlessMissing } from '../host/files.ts'
 import { defaultBranch, readCommittedFile, resolveBase } from '../host/repository.ts'
 import { Refusal } from '../rules/refusal.ts'
-import { text } from '../rules/text/text.ts'
-import { inWords } from '../rules/text/words.ts'
+import { type Text, text } from '../rules/text/text.ts'
+import type { Say } from '../rules/text/words.ts'
 import { decode } from '../settings/decode.ts'
 import { parseRepoSettings, type RepoSettings } from '../settings/repo-settings.ts'
 import { listRepos, type Repo } from '../store/records.ts'
@@ -26,42 +26,42 @@ export async function repoSettings(root: string): Promise<RepoSettings> {
   return parseRepoSettings(source, join(root, SETTINGS_FILE))
 }
 
-async function uncommittedSettings(root: string): Promise<string[]> {
+async function uncommittedSettings(root: string): Promise<Text[]> {
   const onDisk = await unlessMissing(readFile(join(root, SETTINGS_FILE)))
   if (onDisk === null) return []
   const branch = await defaultBranch(root)
   const committed = (await readCommittedFile(root, branch, SETTINGS_FILE)) ?? ''
   const plain = (source: string | Uint8Array): string => decode(source).replaceAll('\r', '').trim()
-  return plain(onDisk) === plain(committed) ? [] : [inWords(text('notice_settings_uncommitted', { branch }))]
+  return plain(onDisk) === plain(committed) ? [] : [text('notice_settings_uncommitted', { branch })]
 }
 
-async function missingToken({ hosted }: App, root: string): Promise<string[]> {
+async function missingToken({ hosted }: App, root: string): Promise<Text[]> {
   const [remote] = await hosted.remotesOf(root)
   try {
     if (remote) await hosted.requireToken(remote)
     return []
   } catch (error) {
-    if (error instanceof ForgeUnavailable) return [inWords(error.why)]
+    if (error instanceof ForgeUnavailable) return [error.why]
     throw error
   }
 }
 
-async function unknownPins(app: App, { pins }: RepoSettings): Promise<string[]> {
+async function unknownPins(app: App, { pins }: RepoSettings): Promise<Text[]> {
   const known = (await listRepos(app.store.db)).map(({ name }) => name)
   const unknown = Object.keys(pins).filter((name) => !known.includes(name))
-  return unknown.map((name) => inWords(text('pin_unknown_repo', { name })))
+  return unknown.map((name) => text('pin_unknown_repo', { name }))
 }
 
 /** A repository that has broken since it was added is still listed, with what is wrong. */
-export async function viewRepo(app: App, { name, path }: Repo): Promise<RepoView> {
+export async function viewRepo(app: App, { name, path }: Repo, say: Say): Promise<RepoView> {
   try {
     const settings = await repoSettings(path)
     const { base } = await resolveBase(path, settings.base)
     const ofForge = settings.forge === 'local' || settings.checkout === 'shared' ? [] : await missingToken(app, path)
     const warnings = [...(await uncommittedSettings(path)), ...ofForge, ...(await unknownPins(app, settings))]
-    return { name, path, base, shared: settings.checkout === 'shared', warnings }
+    return { name, path, base, shared: settings.checkout === 'shared', warnings: warnings.map(say) }
   } catch (error) {
     if (!(error instanceof Refusal)) throw error
-    return { name, path, base: null, shared: false, warnings: [error.message] }
+    return { name, path, base: null, shared: false, warnings: [say(error.text)] }
   }
 }

@@ -2,7 +2,7 @@ import type { ContentfulStatusCode } from 'hono/utils/http-status'
 import type { App } from '../app/app.ts'
 import { Refusal, type RefusalKind } from '../rules/refusal.ts'
 import { text } from '../rules/text/text.ts'
-import { inWords } from '../rules/text/words.ts'
+import { inWords, type Say } from '../rules/text/words.ts'
 
 const STATUSES: Record<RefusalKind, ContentfulStatusCode> = {
   invalid: 400,
@@ -17,9 +17,10 @@ const STATUSES: Record<RefusalKind, ContentfulStatusCode> = {
 export function describeError(
   app: App,
   error: unknown,
+  say: Say = inWords,
 ): { status: ContentfulStatusCode; code: string; message: string } {
-  if (error instanceof Refusal) return { status: STATUSES[error.kind], code: error.text.code, message: error.message }
+  if (error instanceof Refusal) return { status: STATUSES[error.kind], code: error.text.code, message: say(error.text) }
   app.log.error({ err: error }, 'a request failed')
-  const message = inWords(text('fault', { error: error instanceof Error ? error.message : String(error) }))
+  const message = say(text('fault', { error: error instanceof Error ? error.message : String(error) }))
   return { status: 500, code: 'fault', message }
 }

@@ -9,18 +9,21 @@ import { deliveredFilePath } from '../app/paths.ts'
 import { readTask } from '../app/read-task.ts'
 import { exists } from '../host/files.ts'
 import { Refusal } from '../rules/refusal.ts'
+import type { Language } from '../rules/text/language.ts'
 
 /** Any other path is the page's to route. */
 const NAMES_A_FILE = /^\/(assets\/|[^/]*\.)/
 /** Plain names only, so that no path leads out of the folder. */
 const PAGE_FILE = /^(\/assets)?\/[\w-]+(\.[\w-]+)+$/
 
-export async function servePage(context: Context, folder: string): Promise<Response> {
+export async function servePage(context: Context, folder: string, language: Language): Promise<Response> {
   const { path } = context.req
   const file = NAMES_A_FILE.test(path) ? path : '/index.html'
   const content = PAGE_FILE.test(file) ? await readFile(join(folder, file)).catch(() => null) : null
   if (!content) throw new Refusal('missing', 'route_not_found', { route: path })
-  return context.body(content, 200, {
+  // The page loads the words of the language that it is marked with.
+  const marked = file === '/index.html' && Buffer.from(String(content).replace('lang="en"', `lang="${language}"`))
+  return context.body(marked || content, 200, {
     'content-type': getMimeType(file) ?? 'application/octet-stream',
     'cache-control': file.startsWith('/assets/') ? 'private, max-age=31536000, immutable' : 'no-cache',
   })

@@ -6,7 +6,9 @@ import type { App } from '../app/app.ts'
 import { routes } from '../app/operations/index.ts'
 import { perform, requirePerson } from '../app/operations/operation.ts'
 import type { Caller } from '../app/tokens.ts'
+import { sayTo } from '../languages/say.ts'
 import { Refusal } from '../rules/refusal.ts'
+import type { Reader } from '../rules/text/language.ts'
 import { handleHook, reportContext, requireTask } from './agent-requests.ts'
 import { authenticate, checkAddresses, dropWithRights, signIn } from './auth.ts'
 import { readJson } from './body.ts'
@@ -14,6 +16,7 @@ import { describeError } from './errors.ts'
 import { streamEvents } from './events.ts'
 import { serveDeliveredFile, servePage } from './files.ts'
 import { openApiDocument } from './openapi.ts'
+import { readerOf } from './reader.ts'
 import { takeWebhook, WEBHOOK_PATH } from './webhook.ts'
 
 /** A hook may carry a whole file. Only a few of its fields are kept. */
@@ -31,6 +34,12 @@ type Env = { Bindings: HttpBindings; Variables: { caller: Caller } }
 
 function isPageRequest({ req }: Context): boolean {
   return req.method === 'GET' && !/^\/(api|hook|mcp)(\/|$)/.test(req.path)
+}
+
+/** Agents and the manager read English, whatever their client asks for. */
+function callersReader(context: Context<Env>): Reader {
+  const caller: Caller | undefined = context.var.caller
+  return caller && caller.kind !== 'person' ? { language: 'en' } : readerOf(context, caller?.person ?? null)
 }
 
 async function inputOf(app: App, context: Context<Env>): Promise<object> {
@@ -86,6 +95,7 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
       const request = {
         caller: context.var.caller,
         input: await inputOf(app, context),
+        reader: callersReader(context),
         ...reportContext((name) => context.req.header(name)),
       }
       return context.json(await perform(app, declared, request), declared.status ?? 200)
@@ -109,12 +119,12 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
     serveDeliveredFile(app, context, context.req.param('id'), context.req.param('sha256')),
   )
   http.all('*', (context) => {
-    if (isPageRequest(context)) return servePage(context, pageFolder)
+    if (isPageRequest(context)) return servePage(context, pageFolder, callersReader(context).language)
     throw new Refusal('missing', 'route_not_found', { route: `${context.req.method} ${context.req.path}` })
   })
 
-  http.onError((error, context) => {
-    const { status, ...refusal } = describeError(app, error)
+  http.onError(async (error, context) => {
+    const { status, ...refusal } = describeError(app, error, await sayTo(callersReader(context)))
     const isForBrowser = isPageRequest(context) && context.req.header('accept')?.includes('text/html')
     return isForBrowser ? context.text(refusal.message, status) : context.json({ error: refusal }, status)
   })

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { LANGUAGES } from '../rules/text/language.ts'
 import type { TextCode } from '../rules/text/text.ts'
 import * as value from './values.ts'
 
@@ -110,7 +111,12 @@ export const workspaceSchema = section({
   manager: manager.prefault({}),
   goals: goals.prefault({}),
   notices: notices.prefault({}),
-  slack: section({ webhookUrl: value.url, appToken: value.word.optional(), api: value.url.optional() }).optional(),
+  slack: section({
+    webhookUrl: value.url,
+    appToken: value.word.optional(),
+    api: value.url.optional(),
+    language: value.oneOf(...LANGUAGES).default('en'),
+  }).optional(),
   email: section({ smtp: value.smtpUrl, from: value.mailbox }).optional(),
   chat: chat.prefault({}),
   waves: waves.prefault({}),

@@ -1,4 +1,5 @@
 import type { ChannelName, Device } from '../notify/channel.ts'
+import type { Reader } from '../rules/text/language.ts'
 import type { StoredNotice } from './notices.ts'
 import { type Db, stateOf, type Writing } from './units.ts'
 
@@ -43,11 +44,16 @@ export async function latestDispatches(db: Db, limit: number): Promise<Dispatch[
   return rows.map(stateOf<Dispatch>)
 }
 
-export async function devicesOf(db: Db, person: string): Promise<Device[]> {
-  return (await db.selectFrom('devices').select('state').where('person', '=', person).execute()).map(stateOf<Device>)
+/** With the language and the time zone that its browser had when it subscribed. */
+type ReadersDevice = Device & { reader: Reader }
+
+export async function devicesOf(db: Db, person: string): Promise<ReadersDevice[]> {
+  return (await db.selectFrom('devices').select('state').where('person', '=', person).execute()).map(
+    stateOf<ReadersDevice>,
+  )
 }
 
-export async function saveDevice(db: Db, person: string, device: Device): Promise<void> {
+export async function saveDevice(db: Db, person: string, device: ReadersDevice): Promise<void> {
   const row = { person, state: JSON.stringify(device) }
   await db
     .insertInto('devices')

@@ -1,3 +1,4 @@
+import type { Language } from '../rules/text/language.ts'
 /** Columns are what queries filter on; the rest of each record is JSON in `state`. */
 export interface Tables {
   workspace: { id: number; secret: string; revision: number; journal_count: number; changed_in: number; state: string }
@@ -12,7 +13,7 @@ export interface Tables {
     invited_until: number | null
     email: string | null
     slack: string | null
-    language: string | null
+    language: Language | null
   }
   /** Browsers subscribed to Web Push. */
   devices: { endpoint: string; person: string; state: string }

@@ -36,7 +36,7 @@ export const goalReadTools = [
     async handle({ app }, { ended, after }) {
       const { items, next } = await listUnits<Goal>(app.store.db, goalKind.name, { active: !ended, limit: PAGE, after })
       const lines = items.map(async ({ id }) => {
-        const { title, why, progress, execution, counts } = await viewGoal(app, id)
+        const { title, why, progress, execution, counts } = await viewGoal(app, id, inWords)
         return `${id}: ${progress}, ${execution}, ${counts.done} of ${counts.total} tasks done\n${asData('goal', `${title}\n${why}`, 600)}`
       })
       return paged(await Promise.all(lines), next)

@@ -1,4 +1,5 @@
-import type { Letter, Receipt } from '../../notify/channel.ts'
+import { sayTo } from '../../languages/say.ts'
+import type { Receipt } from '../../notify/channel.ts'
 import { pushKeys } from '../../notify/push-keys.ts'
 import { SERVER } from '../../rules/actor.ts'
 import { isOpen } from '../../rules/asks/ask.ts'
@@ -7,11 +8,13 @@ import { text } from '../../rules/text/text.ts'
 import { type AskWithTask, findAsk } from '../../store/ask-queries.ts'
 import { type Dispatch, devicesOf, removeDevices, saveDispatch, waitingDispatches } from '../../store/dispatches.ts'
 import type { EffectOutcome } from '../../store/job-queue.ts'
+import type { StoredNotice } from '../../store/notices.ts'
+import { listPeople } from '../../store/records.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 import { viewAsk } from '../views/asks.ts'
-import { letterOf, slackFormOf } from './letter.ts'
+import { letterOf, sayInSlack, slackFormOf } from './letter.ts'
 
 const AT_ONCE = 50
 const FIRST_RETRY_MS = 1000
@@ -28,23 +31,28 @@ function pushContact({ settings: { publicUrl, email } }: App): string {
 async function send(
   app: App,
   { channel, to, person }: Dispatch,
-  letter: Letter,
+  notice: StoredNotice,
   ask: AskWithTask | null,
 ): Promise<Receipt> {
   const { slack, email } = app.settings
+  const chosen = (await listPeople(app.store.db)).find(({ id }) => id === person)?.language
   if (channel === 'email') {
+    const letter = letterOf(app, notice, await sayTo({ language: chosen ?? 'en' }))
     return email && to ? (await import('../../notify/email.ts')).sendEmail(email, to, letter) : NOT_SET_UP
   }
   if (channel === 'slack') {
     if (!slack) return NOT_SET_UP
     const { slackMessage } = await import('../../notify/slack/message.ts')
     const { postToSlack } = await import('../../notify/slack/webhook.ts')
-    return postToSlack(slack.webhookUrl, slackMessage(letter, ask && slackFormOf(app, viewAsk(app, ask))))
+    const say = await sayInSlack(app)
+    const form = ask && slackFormOf(app, viewAsk(app, ask, say), say)
+    return postToSlack(slack.webhookUrl, slackMessage(letterOf(app, notice, say), form))
   }
   const device = (await devicesOf(app.store.db, person ?? '')).find(({ endpoint }) => endpoint === to)
   if (!device) return NOT_SET_UP
   const { sendPush } = await import('../../notify/push.ts')
-  return sendPush({ ...pushKeys(app.store.secret), contact: pushContact(app) }, device, letter)
+  const say = await sayTo({ ...device.reader, language: chosen ?? device.reader.language })
+  return sendPush({ ...pushKeys(app.store.secret), contact: pushContact(app) }, device, letterOf(app, notice, say))
 }
 
 function settle(
@@ -78,7 +86,7 @@ async function attempt(app: App, dispatch: Dispatch): Promise<number | null> {
   if (ask && !isOpen(ask.ask)) return settle(app, dispatch, 'superseded', ask).then(() => null)
   // The buttons answer the ask as it is now, so that is what must be shown.
   const current = ask && { heading: notice.isReminder ? notice.heading : ask.ask.title, body: ask.ask.text }
-  const receipt = await send(app, dispatch, letterOf(app, { ...notice, ...current }), ask).catch(
+  const receipt = await send(app, dispatch, { ...notice, ...current }, ask).catch(
     (error: unknown): Receipt => ({ result: 'refused', problem: String(error) }),
   )
   if (receipt.result === 'sent') return settle(app, dispatch, 'sent', ask).then(() => null)

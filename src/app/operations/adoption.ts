@@ -115,10 +115,10 @@ export const adoptionOperations = {
       for (const file of paths) {
         try {
           const task = await readTask(call.app, await adopt(call, file))
-          items.set(task.id, viewTask(call.app, task))
+          items.set(task.id, viewTask(call.app, task, call.say))
         } catch (error) {
           if (!(error instanceof Refusal) || files?.length === 1) throw error
-          skipped.push({ file, why: error.message })
+          skipped.push({ file, why: call.say(error.text) })
         }
       }
       return { items: [...items.values()], next: null, skipped }

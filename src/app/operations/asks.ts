@@ -22,14 +22,14 @@ export const askOperations = {
     access: 'read',
     input: z.strictObject({ whose: z.enum(['mine', 'everyone']).optional().describe('`mine`, except for a viewer') }),
     output: inboxView,
-    async handle({ app, person }, { whose = person.role === 'viewer' ? 'everyone' : 'mine' }) {
+    async handle({ app, person, say }, { whose = person.role === 'viewer' ? 'everyone' : 'mine' }) {
       const isMine = await inboxOf(app.store.db, person)
       const isShown = (item: AskWithTask): boolean => {
         const { kind, owner } = subjectOf(item)
         return kind === 'conversation' ? owner === person.id : whose === 'everyone' || isMine(owner)
       }
       const settled = await listSettledAsks(app.store.db, app.clock.now() - app.policy.reopenForMs, SETTLED_SHOWN)
-      return viewInbox(app, (await listOpenAsks(app.store.db)).filter(isShown), settled.filter(isShown))
+      return viewInbox(app, (await listOpenAsks(app.store.db)).filter(isShown), settled.filter(isShown), say)
     },
   }),
 
@@ -39,11 +39,11 @@ export const askOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(askView),
-    async handle({ app, actor }, { limit, after = 0 }) {
+    async handle({ app, actor, say }, { limit, after = 0 }) {
       const open = mostUrgentFirst(await listOpenAsks(app.store.db)).filter((item) => maySee(actor, item))
       const end = after + limit
       return {
-        items: open.slice(after, end).map((item) => viewAsk(app, item)),
+        items: open.slice(after, end).map((item) => viewAsk(app, item, say)),
         next: end < open.length ? String(end) : null,
       }
     },
@@ -55,7 +55,7 @@ export const askOperations = {
     access: 'read',
     input: z.strictObject({ id: z.string() }),
     output: askView,
-    handle: async ({ app, actor }, { id }) => viewAsk(app, await requireOwnAsk(app.store.db, actor, id)),
+    handle: async ({ app, actor, say }, { id }) => viewAsk(app, await requireOwnAsk(app.store.db, actor, id), say),
   }),
 
   'POST /api/asks/{id}/answer': operation({
@@ -64,7 +64,7 @@ export const askOperations = {
     access: 'write',
     input: answerInput,
     output: askView,
-    handle: answerAsk,
+    handle: async (call, input) => viewAsk(call.app, await answerAsk(call, input), call.say),
   }),
 
   'POST /api/asks/{id}/close': operation({
@@ -73,7 +73,7 @@ export const askOperations = {
     access: 'write',
     input: asSeen,
     output: askView,
-    handle: closeAsk,
+    handle: async (call, input) => viewAsk(call.app, await closeAsk(call, input), call.say),
   }),
 
   'POST /api/asks/{id}/reopen': operation({
@@ -82,6 +82,6 @@ export const askOperations = {
     access: 'write',
     input: asSeen,
     output: askView,
-    handle: reopenEndedAsk,
+    handle: async (call, input) => viewAsk(call.app, await reopenEndedAsk(call, input), call.say),
   }),
 }

@@ -22,8 +22,8 @@ export const calendarOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(dueDateView),
-    async handle({ app }, { limit, after = 0 }) {
-      const [dates, end] = [await dueDates(app), after + limit]
+    async handle({ app, say }, { limit, after = 0 }) {
+      const [dates, end] = [await dueDates(app, say), after + limit]
       const items = dates.slice(after, end).map((date) => ({ ...date, dueAt: iso(date.dueAt) }))
       return { items, next: end < dates.length ? String(end) : null }
     },

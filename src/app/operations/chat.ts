@@ -36,12 +36,12 @@ export const chatOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: chatView,
-    async handle({ app, person }, page) {
+    async handle({ app, person, say }, page) {
       // In this order, a turn that is said to be over has its reply among the entries.
       const conversation = await conversationOf(app.store.db, person.id)
       const { items, next } = await listEntries(app.store.db, conversation.id, page)
       return {
-        items: await Promise.all(items.map((entry) => viewEntry(app, entry))),
+        items: await Promise.all(items.map((entry) => viewEntry(app, entry, say))),
         next,
         ...viewChatState(conversation),
       }
@@ -62,7 +62,7 @@ export const chatOperations = {
       changeOwn(call, (change) => {
         const message = addMessage(change, withinMessageLimit(call.app, text), { seen })
         takeTypedChoice(change, message)
-        return viewChatMessage(message)
+        return viewChatMessage(message, call.say)
       }),
   }),
 
@@ -110,7 +110,7 @@ export const chatOperations = {
         approveProposal(change, proposal, { only, mayMergeAndDeploy, words: null }),
       )
       await requireCarriedOut(call.app, call.person.id, approved)
-      return viewProposal({ ...approved, status: 'done' })
+      return viewProposal({ ...approved, status: 'done' }, call.say)
     },
   }),
 
@@ -120,7 +120,7 @@ export const chatOperations = {
     access: 'write',
     input: asSeen,
     output: proposalView,
-    handle: async (call, seen) => viewProposal(await changeProposal(call, seen, cancelProposal)),
+    handle: async (call, seen) => viewProposal(await changeProposal(call, seen, cancelProposal), call.say),
   }),
 
   'POST /api/chat/proposals/{id}/respond': operation({
@@ -134,6 +134,7 @@ export const chatOperations = {
         await changeProposal(call, seen, (change, proposal) =>
           respondToProposal(change, proposal, withinMessageLimit(call.app, text)),
         ),
+        call.say,
       ),
   }),
 }

@@ -36,9 +36,9 @@ function goalAct<Input extends z.ZodObject & z.ZodType<{ id: string }>>(
     access: 'write',
     input,
     output: goalDetailView,
-    async handle({ app, actor }, given) {
+    async handle({ app, actor, say }, given) {
       await changeGoal(app, given.id, (change) => rule(change, given), actor)
-      return viewGoalDetail(app, given.id)
+      return viewGoalDetail(app, given.id, say)
     },
   }
 }
@@ -57,8 +57,8 @@ export const goalOperations = {
       mainMerge: mainMergeSchema.optional(),
     }),
     output: goalDetailView,
-    handle: async ({ app, person }, input) =>
-      viewGoalDetail(app, await decide(app, await planGoal(app, input, { kind: 'person', id: person.id }))),
+    handle: async ({ app, person, say }, input) =>
+      viewGoalDetail(app, await decide(app, await planGoal(app, input, { kind: 'person', id: person.id })), say),
   }),
 
   'GET /api/goals': operation({
@@ -67,10 +67,10 @@ export const goalOperations = {
     access: 'read',
     input: z.strictObject({ state: z.enum(['unfinished', 'ended']).optional(), ...paging }),
     output: listOf(goalView),
-    async handle({ app }, { state, ...page }) {
+    async handle({ app, say }, { state, ...page }) {
       const active = state && state === 'unfinished'
       const { items, next } = await listUnits<Goal>(app.store.db, goalKind.name, { ...page, active })
-      return { items: await Promise.all(items.map(({ id }) => viewGoal(app, id))), next }
+      return { items: await Promise.all(items.map(({ id }) => viewGoal(app, id, say))), next }
     },
   }),
 
@@ -80,7 +80,7 @@ export const goalOperations = {
     access: 'read',
     input: ofGoal,
     output: goalDetailView,
-    handle: ({ app }, { id }) => viewGoalDetail(app, id),
+    handle: ({ app, say }, { id }) => viewGoalDetail(app, id, say),
   }),
 
   'GET /api/goals/{id}/log': operation({
@@ -89,9 +89,9 @@ export const goalOperations = {
     access: 'read',
     input: ofGoal.extend(paging),
     output: listOf(workLogEntryView),
-    async handle({ app }, { id, ...page }) {
+    async handle({ app, say }, { id, ...page }) {
       const { items, next } = await readJournal(app.store.db, [(await readGoal(app, id)).id], page)
-      return { items: items.map(viewWorkLogEntry), next }
+      return { items: items.map((entry) => viewWorkLogEntry(entry, say)), next }
     },
   }),
 
@@ -114,13 +114,13 @@ export const goalOperations = {
     access: 'write',
     input: ofGoal,
     output: goalDetailView,
-    async handle({ app, actor }, { id }) {
+    async handle({ app, actor, say }, { id }) {
       await decide(app, async (transaction) => {
         requireUnderWay(await goalIn(transaction.writing.db, id))
         for (const task of (await goalTasks(transaction.writing.db, id)).filter(waitsToBeRun))
           await applyToTask(transaction, await taskIn(transaction, task.id), actor, releaseTask)
       })
-      return viewGoalDetail(app, id)
+      return viewGoalDetail(app, id, say)
     },
   }),
 
@@ -130,9 +130,9 @@ export const goalOperations = {
     access: 'write',
     input: ofGoal.extend(claimInput),
     output: goalDetailView,
-    async handle({ app, actor }, { id, ...claim }) {
+    async handle({ app, actor, say }, { id, ...claim }) {
       await claimCompletion(app, id, claim, actor)
-      return viewGoalDetail(app, id)
+      return viewGoalDetail(app, id, say)
     },
   }),
 

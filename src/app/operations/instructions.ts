@@ -8,6 +8,7 @@ import { requestChanges, tellAgent } from '../../rules/tasks/person.ts'
 import { replyTarget } from '../../rules/tasks/subtasks.ts'
 import type { Task, TaskChange } from '../../rules/tasks/task.ts'
 import { text, verbatim } from '../../rules/text/text.ts'
+import type { Say } from '../../rules/text/words.ts'
 import { inWords } from '../../rules/text/words.ts'
 import { changeTask } from '../decide.ts'
 import { descendantsOf } from '../family.ts'
@@ -33,12 +34,12 @@ const lineComment = z.strictObject({
 })
 
 /** An answer to a dialog travels as no message, so its receipt is made from the ask. */
-function answerReceipt({ unit: task, now, actor }: TaskChange, askId: string, answer: string): Receipt {
+function answerReceipt({ unit: task, now, actor }: TaskChange, askId: string, answer: string, say: Say): Receipt {
   const message = task.messages.findLast((candidate) => candidate.askId === askId)
   const times = { createdAt: iso(now), statusAt: iso(now) }
   const toDialog = { id: askId, sender: 'person', text: answer, status: 'sent', why: null, ...times } as const
   return {
-    ...(message ? viewMessage(message) : { ...toDialog, person: personOf(actor), can: [] }),
+    ...(message ? viewMessage(message, say) : { ...toDialog, person: personOf(actor), can: [] }),
     taskId: task.id,
     taskTitle: task.title,
     askId,
@@ -46,7 +47,7 @@ function answerReceipt({ unit: task, now, actor }: TaskChange, askId: string, an
 }
 
 async function reply(
-  { app, person, actor }: PersonCall,
+  { app, person, actor, say }: PersonCall,
   parent: Task,
   said: string,
   isDirect: boolean,
@@ -55,14 +56,14 @@ async function reply(
   const target = isDirect ? null : replyTarget(parent, await descendantsOf(app, parent))
   if (!target) {
     const message = await changeTask(app, parent.id, (change) => tellAgent(change, verbatim(said)), actor)
-    return { ...viewMessage(message), taskId: parent.id, taskTitle: parent.title, askId: null }
+    return { ...viewMessage(message, say), taskId: parent.id, taskTitle: parent.title, askId: null }
   }
   const { task, ask } = target
   if (person.role !== 'owner' && task.owner !== person.id)
     throw new Refusal('forbidden', 'reply_not_your_task', { id: task.id })
   const forward = (change: TaskChange): Receipt => {
     answerTaskAsk(change, { askId: ask.id, version: ask.version, answer: said, asText: true })
-    return answerReceipt(change, ask.id, said)
+    return answerReceipt(change, ask.id, said, say)
   }
   return changeTask(app, task.id, forward, actor)
 }
@@ -128,7 +129,7 @@ export const instructionOperations = {
       text: words.optional().describe('A closing word'),
     }),
     output: taskDetailView,
-    async handle({ app, actor }, { id, commit, comments, text: closing }) {
+    async handle({ app, actor, say }, { id, commit, comments, text: closing }) {
       const items = comments.map(({ path, line, side, text: said }) =>
         text(side === 'old' ? 'review_comment_removed' : 'review_comment', { path, line: String(line), words: said }),
       )
@@ -141,7 +142,7 @@ export const instructionOperations = {
         else tellAgent(change, verbatim(review))
       }
       await changeTask(app, id, send, actor)
-      return viewTaskDetail(app, id)
+      return viewTaskDetail(app, id, say)
     },
   }),
 }

@@ -27,7 +27,7 @@ export const launchTask = operation({
     parent: z.string().optional().describe('Makes it a subtask, which starts from that task’s branch'),
   }),
   output: taskDetailView,
-  async handle({ app, person, actor }, input) {
-    return viewTaskDetail(app, await decide(app, await planLaunch(app, input, person.id, actor)))
+  async handle({ app, person, actor, say }, input) {
+    return viewTaskDetail(app, await decide(app, await planLaunch(app, input, person.id, actor)), say)
   },
 })

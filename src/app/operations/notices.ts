@@ -5,11 +5,11 @@ import { pushKeys } from '../../notify/push-keys.ts'
 import { NOTICE_KINDS } from '../../rules/notices/notice.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { text } from '../../rules/text/text.ts'
-import { inWords } from '../../rules/text/words.ts'
 import { WORKSPACE_ID } from '../../rules/workspace/workspace.ts'
 import { devicesOf, latestDispatches, removeDevices, saveDevice } from '../../store/dispatches.ts'
 import { listNotices } from '../../store/notices.ts'
 import { decide } from '../decide.ts'
+import { subjectName } from '../notices/letter.ts'
 import { sendOn } from '../notices/routing.ts'
 import { iso, wordsOrNull } from '../views/format.ts'
 import { time } from '../views/message-schemas.ts'
@@ -59,7 +59,7 @@ function key(bytes: number): z.ZodString {
     .refine((value) => Buffer.from(value, 'base64url').length === bytes, `must be ${bytes} bytes in base64url`)
 }
 
-async function viewChannels({ app, person }: PersonCall): Promise<z.infer<typeof channelsView>> {
+async function viewChannels({ app, person, say }: PersonCall): Promise<z.infer<typeof channelsView>> {
   const { slack, email } = app.settings
   const dispatches = await latestDispatches(app.store.db, DISPATCHES_SHOWN)
   return {
@@ -71,7 +71,7 @@ async function viewChannels({ app, person }: PersonCall): Promise<z.infer<typeof
       .filter((dispatch) => (dispatch.person ?? person.id) === person.id)
       .map(({ channel, notice, status, statusAt, problem }) => ({
         channel,
-        heading: inWords(notice.heading),
+        heading: say(notice.heading),
         status,
         at: iso(statusAt),
         problem,
@@ -86,12 +86,12 @@ export const noticeOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(noticeView),
-    async handle({ app, person }, page) {
+    async handle({ app, person, say }, page) {
       const { items, next } = await listNotices(app.store.db, page)
       const readable = items.filter(({ subject }) => subject.kind !== 'conversation' || subject.owner === person.id)
       const views = readable.map(({ number, kind, at, subject, heading, body, askId }) => ({
-        ...{ number, kind, askId, at: iso(at), heading: inWords(heading), body: wordsOrNull(body) },
-        subject: { kind: subject.kind, id: subject.id, name: subject.name },
+        ...{ number, kind, askId, at: iso(at), heading: say(heading), body: wordsOrNull(body, say) },
+        subject: { kind: subject.kind, id: subject.id, name: subjectName(subject, say) },
       }))
       return { items: views, next }
     },
@@ -141,7 +141,7 @@ export const noticeOperations = {
     input: z.object({ endpoint, keys: z.object({ p256dh: key(65), auth: key(16) }) }),
     output: channelsView,
     async handle(call, device) {
-      await call.app.store.write(({ db }) => saveDevice(db, call.person.id, device))
+      await call.app.store.write(({ db }) => saveDevice(db, call.person.id, { ...device, reader: call.reader }))
       return viewChannels(call)
     },
   }),

@@ -1,6 +1,9 @@
 import * as z from 'zod'
+import { sayTo } from '../../languages/say.ts'
 import type { Actor } from '../../rules/actor.ts'
 import { Refusal } from '../../rules/refusal.ts'
+import type { Reader } from '../../rules/text/language.ts'
+import type { Say } from '../../rules/text/words.ts'
 import type { Person } from '../../store/records.ts'
 import type { App } from '../app.ts'
 import type { Caller } from '../tokens.ts'
@@ -9,6 +12,9 @@ export interface PersonCall {
   app: App
   person: Person
   actor: Actor
+  reader: Reader
+  /** For the reply alone. What is stored, or sent on, is never put into the caller's language. */
+  say: Say
 }
 
 export interface TaskCall {
@@ -66,6 +72,7 @@ function parseInput(schema: z.ZodObject, input: unknown): Record<string, unknown
 export interface Request {
   caller: Caller
   input: unknown
+  reader?: Reader
   reportId?: string | null
   meta?: Record<string, unknown>
 }
@@ -73,14 +80,15 @@ export interface Request {
 export async function perform(
   app: App,
   declared: Operation,
-  { caller, input, reportId = null, meta = {} }: Request,
+  { caller, input, reader = { language: 'en' }, reportId = null, meta = {} }: Request,
 ): Promise<unknown> {
   if (declared.access === 'task') {
     if (caller.kind !== 'task') throw new Refusal('forbidden', 'forbidden_for_person')
     return declared.handle({ app, taskId: caller.id, reportId, meta }, parseInput(declared.input, input))
   }
   const person = requirePerson(caller, declared.access)
-  return declared.handle({ app, person, actor: { kind: 'person', id: person.id } }, parseInput(declared.input, input))
+  const actor = { kind: 'person', id: person.id } as const
+  return declared.handle({ app, person, actor, reader, say: await sayTo(reader) }, parseInput(declared.input, input))
 }
 
 /** Some words: not blank, and with no NUL, which neither a command line nor PostgreSQL can hold. */

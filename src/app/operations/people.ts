@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import * as z from 'zod'
 import { record } from '../../rules/change.ts'
 import { Refusal } from '../../rules/refusal.ts'
+import { LANGUAGES } from '../../rules/text/language.ts'
 import { type TextCode, text } from '../../rules/text/text.ts'
 import { removeDevices } from '../../store/dispatches.ts'
 import { addPerson, type Person, updatePerson } from '../../store/records.ts'
@@ -37,7 +38,10 @@ const personView = z.object({
   slack: z.string().nullable().describe('The Slack user who answers in their name'),
 })
 
+const language = z.enum(LANGUAGES).nullable().describe('With null, that of each request’s Accept-Language')
+
 const meView = personView.extend({
+  language,
   token: z.string(),
   link: z.string().describe('Signs another browser in as you'),
   calendar: z.string().describe('The iCalendar feed of due dates'),
@@ -61,7 +65,7 @@ function viewPerson({
 function viewMe(app: App, person: Person): z.infer<typeof meView> {
   const [address, token] = [publicAddress(app), personToken(app, person)]
   const calendar = `${address}/api/calendar.ics?key=${calendarToken(app, person)}`
-  return { ...viewPerson(person), token, link: `${address}/?token=${token}`, calendar }
+  return { ...viewPerson(person), language: person.language, token, link: `${address}/?token=${token}`, calendar }
 }
 
 function requireConsistent(person: Person, everyone: Person[]): void {
@@ -115,9 +119,9 @@ export const peopleOperations = {
 
   'POST /api/me': operation({
     name: 'changeMe',
-    summary: 'Change your name or e-mail address',
+    summary: 'Change your name, e-mail address or language',
     access: 'own',
-    input: z.strictObject(profile),
+    input: z.strictObject({ ...profile, language: language.optional() }),
     output: meView,
     handle: async (call, edit) =>
       viewMe(call.app, await changePerson(call, call.person.id, 'journal_person_changed', () => edit)),

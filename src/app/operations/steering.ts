@@ -8,7 +8,6 @@ import { isInterrupted, resumeTask, startTask } from '../../rules/tasks/launch.t
 import { acceptTask, requestChanges } from '../../rules/tasks/person.ts'
 import { stopSession } from '../../rules/tasks/session.ts'
 import type { TaskChange } from '../../rules/tasks/task.ts'
-
 import { taskIdsLabelled } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
 import { changeTask, decide } from '../decide.ts'
@@ -35,9 +34,9 @@ function taskAct<Input extends z.ZodObject & z.ZodType<{ id: string }>>(
     access: 'write',
     input,
     output: taskDetailView,
-    async handle({ app, actor }, given) {
+    async handle({ app, actor, say }, given) {
       await changeTask(app, given.id, (change) => rule(change, given, app), actor)
-      return viewTaskDetail(app, given.id)
+      return viewTaskDetail(app, given.id, say)
     },
   }
 }
@@ -69,10 +68,10 @@ export const steeringOperations = {
     access: 'write',
     input: ofTask,
     output: taskDetailView,
-    async handle({ app, actor }, { id }) {
+    async handle({ app, actor, say }, { id }) {
       await lookAtSession(app, (await readTask(app, id)).id)
       await changeTask(app, id, resumeTask, actor)
-      return viewTaskDetail(app, id)
+      return viewTaskDetail(app, id, say)
     },
   }),
 
@@ -82,9 +81,9 @@ export const steeringOperations = {
     access: 'write',
     input: z.strictObject({}),
     output: listOf(taskView),
-    async handle({ app, actor }) {
+    async handle({ app, actor, say }) {
       const tasks = await Promise.all((await resumeInterrupted(app, actor)).map((id) => readTask(app, id)))
-      return { items: tasks.map((task) => viewTask(app, task)), next: null }
+      return { items: tasks.map((task) => viewTask(app, task, say)), next: null }
     },
   }),
 

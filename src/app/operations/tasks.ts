@@ -44,9 +44,9 @@ export const taskOperations = {
       ...paging,
     }),
     output: listOf(taskView),
-    async handle({ app }, { label, ...filter }) {
+    async handle({ app, say }, { label, ...filter }) {
       const { items, next } = await listTasks(app.store.db, { ...filter, labels: [...new Set(label ?? LABELS)] })
-      return { items: items.map((task) => viewTask(app, task)), next }
+      return { items: items.map((task) => viewTask(app, task, say)), next }
     },
   }),
 
@@ -56,7 +56,7 @@ export const taskOperations = {
     access: 'read',
     input: z.strictObject({ id: z.string() }),
     output: taskDetailView,
-    handle: ({ app }, { id }) => viewTaskDetail(app, id),
+    handle: ({ app, say }, { id }) => viewTaskDetail(app, id, say),
   }),
 
   'GET /api/tasks/{id}/journal': operation({
@@ -65,10 +65,10 @@ export const taskOperations = {
     access: 'read',
     input: z.strictObject({ id: z.string(), ...paging }),
     output: listOf(journalEntryView),
-    async handle({ app }, { id, ...page }) {
+    async handle({ app, say }, { id, ...page }) {
       const task = await readTask(app, id)
       const { items, next } = await readJournal(app.store.db, [task.id, ...task.absorbed], page)
-      return { items: items.map(viewJournalEntry), next }
+      return { items: items.map((entry) => viewJournalEntry(entry, say)), next }
     },
   }),
 

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { text } from '../../rules/text/text.ts'
+import type { Say } from '../../rules/text/words.ts'
 import { CLAIMED_TRIGGERS } from '../../rules/waves/queue.ts'
 import { withdrawTicket } from '../../rules/waves/tickets.ts'
 import type { App } from '../app.ts'
@@ -17,9 +18,9 @@ import { changeId, filePath, folderInput, ticketInput } from './ticket-tools.ts'
 
 const repo = z.string().optional().describe('Left out: the one that holds the paths, or the only shared one')
 
-async function currentTicket(app: App, id: string): Promise<TicketView> {
+async function currentTicket(app: App, id: string, say: Say): Promise<TicketView> {
   const queue = await readQueue(app.store.db)
-  return viewTicket(queue, requireTicket(queue, id))
+  return viewTicket(queue, requireTicket(queue, id), say)
 }
 
 export const waveOperations = {
@@ -29,7 +30,7 @@ export const waveOperations = {
     access: 'read',
     input: z.strictObject({}),
     output: queueView,
-    handle: async ({ app }) => viewQueue(app, await readQueue(app.store.db)),
+    handle: async ({ app, say }) => viewQueue(app, await readQueue(app.store.db), say),
   }),
 
   'GET /api/tickets': operation({
@@ -38,10 +39,10 @@ export const waveOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(ticketView),
-    async handle({ app }, { limit, after = 0 }) {
+    async handle({ app, say }, { limit, after = 0 }) {
       const queue = await readQueue(app.store.db)
       const later = queue.tickets.filter(({ number }) => number > after)
-      const items = later.slice(0, limit).map((ticket) => viewTicket(queue, ticket))
+      const items = later.slice(0, limit).map((ticket) => viewTicket(queue, ticket, say))
       return { items, next: later.length > limit ? String(later[limit - 1]?.number) : null }
     },
   }),
@@ -52,7 +53,7 @@ export const waveOperations = {
     access: 'read',
     input: z.strictObject({ id: z.string() }),
     output: ticketDetailView,
-    handle: async ({ app }, { id }) => viewTicketDetail(await readQueue(app.store.db), id),
+    handle: async ({ app, say }, { id }) => viewTicketDetail(await readQueue(app.store.db), id, say),
   }),
 
   'POST /api/tickets': operation({
@@ -62,11 +63,11 @@ export const waveOperations = {
     status: 201,
     input: z.strictObject({ ...ticketInput, repo }),
     output: ticketView,
-    async handle({ app, actor }, { repo, folder, ...said }) {
+    async handle({ app, actor, say }, { repo, folder, ...said }) {
       withinMessageLimit(app, said.message)
       const located = await locate(app, { repo, folder }, said.paths[0] ?? '')
       const ticket = await deposit(app, { ...said, ...located, task: null }, { actor })
-      return currentTicket(app, ticket?.id ?? '')
+      return currentTicket(app, ticket?.id ?? '', say)
     },
   }),
 
@@ -76,13 +77,13 @@ export const waveOperations = {
     access: 'write',
     input: z.strictObject({ id: z.string(), reason: words.max(2000).optional().describe('For its depositor') }),
     output: ticketView,
-    async handle({ app, actor }, { id, reason = '' }) {
+    async handle({ app, actor, say }, { id, reason = '' }) {
       await changeQueue(
         app,
         (change) => withdrawTicket(change, id, text('withdrawn_by_other', { words: reason })),
         actor,
       )
-      return currentTicket(app, id)
+      return currentTicket(app, id, say)
     },
   }),
 
@@ -113,7 +114,7 @@ export const waveOperations = {
     access: 'write',
     input: z.strictObject({ trigger: z.enum(CLAIMED_TRIGGERS) }),
     output: wavesView,
-    handle: async ({ app, actor }, { trigger }) => viewWaves(await startWave(app, trigger, actor)),
+    handle: async ({ app, actor, say }, { trigger }) => viewWaves(await startWave(app, trigger, actor), say),
   }),
 
   'POST /api/queue/push': operation({
@@ -124,9 +125,9 @@ export const waveOperations = {
     output: wavesView.extend({
       pushed: z.array(z.object({ repo: z.string(), remote: z.string(), branch: z.string(), commit: z.string() })),
     }),
-    async handle({ app, actor }, input) {
+    async handle({ app, actor, say }, input) {
       const { reports, pushed } = await waveAndPush(app, input.repo, actor)
-      return { ...viewWaves(reports), pushed }
+      return { ...viewWaves(reports, say), pushed }
     },
   }),
 
@@ -142,10 +143,10 @@ export const waveOperations = {
       folder: folderInput,
     }),
     output: wavesView,
-    async handle({ app, actor }, { paths, commit, message, ...whereabouts }) {
+    async handle({ app, actor, say }, { paths, commit, message, ...whereabouts }) {
       const located = await locate(app, whereabouts, paths[0] ?? '')
       const request = { ...located, paths, commit, message: message && withinMessageLimit(app, message) }
-      return viewWaves(await restoreFiles(app, request, actor))
+      return viewWaves(await restoreFiles(app, request, actor), say)
     },
   }),
 }

@@ -33,7 +33,7 @@ export const workspaceOperations = {
     access: 'read',
     input: z.strictObject({}),
     output: workspaceView,
-    async handle({ app, person: { id, name, role } }) {
+    async handle({ app, person: { id, name, role, language } }) {
       const agents = agentNames(app).map(async (agentName) => {
         const agent = agentNamed(app, agentName)
         const { plan, autonomy, model } = agent.adapter.traits
@@ -43,7 +43,7 @@ export const workspaceOperations = {
       return {
         version,
         name: workspace,
-        person: { id, name, role },
+        person: { id, name, role, language },
         agents: await Promise.all(agents),
         defaultAgent: await defaultAgentName(app),
         reopenings,
@@ -57,11 +57,11 @@ export const workspaceOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(repoView),
-    async handle({ app }, { limit, after = 0 }) {
+    async handle({ app, say }, { limit, after = 0 }) {
       const repos = await listRepos(app.store.db)
       const end = after + limit
       return {
-        items: await Promise.all(repos.slice(after, end).map((repo) => viewRepo(app, repo))),
+        items: await Promise.all(repos.slice(after, end).map((repo) => viewRepo(app, repo, say))),
         next: end < repos.length ? String(end) : null,
       }
     },
@@ -74,9 +74,9 @@ export const workspaceOperations = {
     status: 201,
     input: z.strictObject({ path: words, name: repoName.optional() }),
     output: repoView,
-    async handle({ app, actor }, { path, name }) {
+    async handle({ app, actor, say }, { path, name }) {
       const { root } = await inspectRepository(absolutePath(path))
-      return viewRepo(app, await decide(app, (transaction) => addRepository(transaction, actor, root, name)))
+      return viewRepo(app, await decide(app, (transaction) => addRepository(transaction, actor, root, name)), say)
     },
   }),
 
@@ -86,8 +86,8 @@ export const workspaceOperations = {
     access: 'write',
     input: z.strictObject({ name: z.string(), to: repoName }),
     output: repoView,
-    handle: async ({ app, actor }, { name, to }) =>
-      viewRepo(app, await decide(app, (transaction) => renameRepository(transaction, actor, name, to))),
+    handle: async ({ app, actor, say }, { name, to }) =>
+      viewRepo(app, await decide(app, (transaction) => renameRepository(transaction, actor, name, to)), say),
   }),
 
   'DELETE /api/repos/{name}': operation({

@@ -7,7 +7,7 @@ import { textWithJoiners } from '../../rules/following/joining.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
-import { inWords } from '../../rules/text/words.ts'
+import { inWords, type Say } from '../../rules/text/words.ts'
 import { WORKSPACE_ID } from '../../rules/workspace/workspace.ts'
 import type { AskWithTask } from '../../store/ask-queries.ts'
 import type { NoticeSubject } from '../../store/notices.ts'
@@ -38,17 +38,16 @@ function offerOn({ ask, task, other }: AskWithTask): Offer {
   return other ? unitKindNamed(other.kind).offer(ask, other.unit) : offerOf(ask, task)
 }
 
-export function subjectOf({ task, other }: AskWithTask): NoticeSubject & { repo: string | null } {
+export function subjectOf({ task, other }: AskWithTask, say: Say = inWords): NoticeSubject & { repo: string | null } {
   if (task) return { kind: 'task', id: task.id, name: task.title, repo: task.repo, owner: task.owner }
-  if (!other)
-    return { kind: 'workspace', id: WORKSPACE_ID, name: inWords(text('name_workspace')), repo: null, owner: null }
+  if (!other) return { kind: 'workspace', id: WORKSPACE_ID, name: say(text('name_workspace')), repo: null, owner: null }
   const described = unitKindNamed(other.kind).describe(other.unit)
-  return { ...described, kind: other.kind, id: other.unit.id, name: inWords(described.name) }
+  return { ...described, kind: other.kind, id: other.unit.id, name: say(described.name) }
 }
 
-export function viewAsk(app: App, item: AskWithTask): AskView {
+export function viewAsk(app: App, item: AskWithTask, say: Say): AskView {
   const { ask, task } = item
-  const subject = subjectOf(item)
+  const subject = subjectOf(item, say)
   const { verbs, reply, terminal } = offerOn(item)
   const choiceButtons = ask.choices.map((label, index) => ({
     answer: label,
@@ -58,9 +57,9 @@ export function viewAsk(app: App, item: AskWithTask): AskView {
   }))
   const verbButtons = verbs.map((verb) => ({
     answer: verb,
-    label: inWords(text(`verb_${verb}`)),
+    label: say(text(`verb_${verb}`)),
     hint: null,
-    confirm: wordsOrNull(confirmation(verb, item)),
+    confirm: wordsOrNull(confirmation(verb, item), say),
   }))
   const { id, kind, version, source, status, ending } = ask
   return {
@@ -71,14 +70,14 @@ export function viewAsk(app: App, item: AskWithTask): AskView {
     version,
     source,
     status,
-    title: inWords(ask.title),
-    text: wordsOrNull(textWithJoiners(ask)),
+    title: say(ask.title),
+    text: wordsOrNull(textWithJoiners(ask), say),
     choices: [...ask.choices, ...verbs],
     default: ask.default,
     buttons: [...(reply ? choiceButtons : []), ...verbButtons],
-    reply: reply && inWords(text(`reply_${reply}`)),
+    reply: reply && say(text(`reply_${reply}`)),
     terminal,
-    problem: wordsOrNull(ask.problem),
+    problem: wordsOrNull(ask.problem, say),
     typedAt: isoOrNull(ask.typedAt),
     createdAt: iso(ask.createdAt),
     dueAt: isoOrNull(ask.dueAt),
@@ -88,8 +87,8 @@ export function viewAsk(app: App, item: AskWithTask): AskView {
       person: personOf(ending.actor),
       channel: ending.channel,
       answer: ending.answer,
-      why: inWords(ending.why),
-      evidence: wordsOrNull(ending.evidence),
+      why: say(ending.why),
+      evidence: wordsOrNull(ending.evidence, say),
       provisional: ask.held === 'provisional',
       reopenable: canReopen(ask, app.clock.now(), app.policy.reopenForMs),
     },
@@ -100,21 +99,21 @@ export function mostUrgentFirst(asks: AskWithTask[]): AskWithTask[] {
   return asks.toSorted((one, other) => byUrgency(one.ask, other.ask))
 }
 
-export function viewInbox(app: App, open: AskWithTask[], settled: AskWithTask[]): InboxView {
+export function viewInbox(app: App, open: AskWithTask[], settled: AskWithTask[], say: Say): InboxView {
   const bySubject = new Map<string, [AskWithTask, ...AskWithTask[]]>()
   for (const item of mostUrgentFirst(open)) {
-    const { id } = subjectOf(item)
+    const { id } = subjectOf(item, say)
     if (!bySubject.get(id)?.push(item)) bySubject.set(id, [item])
   }
   const inbox: InboxView = {
     lines: [],
     earlier: [],
-    settled: settled.map((item) => ({ ...viewAsk(app, item), name: subjectOf(item).name })),
+    settled: settled.map((item) => ({ ...viewAsk(app, item, say), name: subjectOf(item, say).name })),
   }
   for (const items of bySubject.values()) {
-    const { kind, id, name, repo, owner } = subjectOf(items[0])
+    const { kind, id, name, repo, owner } = subjectOf(items[0], say)
     const isOld = items.every(({ ask }) => app.clock.now() - ask.askedAt >= DAY_MS)
-    const asks = items.map((item) => viewAsk(app, item))
+    const asks = items.map((item) => viewAsk(app, item, say))
     inbox[isOld ? 'earlier' : 'lines'].push({
       taskId: items[0].task?.id ?? null,
       subject: { kind, id },

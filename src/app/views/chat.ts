@@ -1,45 +1,46 @@
 import type { Conversation } from '../../rules/chat/conversation.ts'
 import type { ChatMessage, Entry } from '../../rules/chat/entry.ts'
 import { type Proposal, wordingOf } from '../../rules/chat/proposal.ts'
-import { inWords } from '../../rules/text/words.ts'
-import { currentView } from '../answering.ts'
+import type { Say } from '../../rules/text/words.ts'
+import { requireAsk } from '../answering.ts'
 import type { App } from '../app.ts'
+import { viewAsk } from './asks.ts'
 import type { ChatMessageView, ChatStateView, EntryView, ProposalView } from './chat-schemas.ts'
 import { iso, isoOrNull, wordsOrNull } from './format.ts'
 
-export function viewProposal(proposal: Proposal): ProposalView {
+export function viewProposal(proposal: Proposal, say: Say): ProposalView {
   const { id, version, askId, status, content, replacedBy } = proposal
   const { title, text } = wordingOf(content)
   return {
     ...{ id, version, askId, status, replacedBy },
     statusAt: iso(proposal.statusAt),
-    title: inWords(title),
-    text: wordsOrNull(text),
+    title: say(title),
+    text: wordsOrNull(text, say),
     content: content.kind === 'act' ? { kind: 'act' } : content,
     words: proposal.approval?.words ?? null,
-    problem: wordsOrNull(proposal.problem),
+    problem: wordsOrNull(proposal.problem, say),
   }
 }
 
-export function viewChatMessage({ type, number, at, text, about }: ChatMessage): ChatMessageView {
-  return { type, number, at: iso(at), text, about: wordsOrNull(about) }
+export function viewChatMessage({ type, number, at, text, about }: ChatMessage, say: Say): ChatMessageView {
+  return { type, number, at: iso(at), text, about: wordsOrNull(about, say) }
 }
 
-export async function viewEntry(app: App, entry: Entry): Promise<EntryView> {
+export async function viewEntry(app: App, entry: Entry, say: Say): Promise<EntryView> {
   const place = { number: entry.number, at: iso(entry.at) }
   switch (entry.type) {
     case 'message':
-      return viewChatMessage(entry)
+      return viewChatMessage(entry, say)
     case 'reply':
       return { ...entry, ...place }
     case 'failure':
-      return { ...place, type: entry.type, text: inWords(entry.why) }
+      return { ...place, type: entry.type, text: say(entry.why) }
     case 'proposal':
-      return { ...place, type: entry.type, proposal: viewProposal(entry.proposal) }
+      return { ...place, type: entry.type, proposal: viewProposal(entry.proposal, say) }
     case 'question':
-      return { ...place, type: entry.type, ask: await currentView(app, entry.askId) }
+      return { ...place, type: entry.type, ask: viewAsk(app, await requireAsk(app.store.db, entry.askId), say) }
     case 'receipt':
-      return { ...entry, ...place, text: inWords(entry.text) }
+      return { ...entry, ...place, text: say(entry.text) }
   }
 }
 

@@ -3,7 +3,7 @@ import type { Certificate } from '../../rules/certificates/certifier.ts'
 import { isCertified } from '../../rules/prs/merge-ask.ts'
 import { isUnmerged, type Pr } from '../../rules/prs/pr.ts'
 import type { Subtask, Task } from '../../rules/tasks/task.ts'
-import { inWords } from '../../rules/text/words.ts'
+import type { Say } from '../../rules/text/words.ts'
 import type { App } from '../app.ts'
 import { readTask } from '../read-task.ts'
 import { iso, isoOrNull } from './format.ts'
@@ -27,13 +27,16 @@ export function viewPr(task: Task, pr: Pr): TaskDetailView['prs'][number] {
   }
 }
 
-export function viewCertificate({ verified, at, commit, commits, checks }: Certificate): TaskDetailView['certificate'] {
+export function viewCertificate(
+  { verified, at, commit, commits, checks }: Certificate,
+  say: Say,
+): TaskDetailView['certificate'] {
   return {
     verified,
     at: iso(at),
     commit,
     commits,
-    checks: checks.map((check) => ({ ...check, detail: inWords(check.detail) })),
+    checks: checks.map((check) => ({ ...check, detail: say(check.detail) })),
   }
 }
 
@@ -49,7 +52,7 @@ export function viewAmendment({
   return { number, text, by: by.kind, at: iso(at), status, statusAt: iso(statusAt), attempt }
 }
 
-export async function viewSubtask(app: App, subtask: Subtask): Promise<TaskDetailView['subtasks'][number]> {
+export async function viewSubtask(app: App, subtask: Subtask, say: Say): Promise<TaskDetailView['subtasks'][number]> {
   const { status } = await readTask(app, subtask.id)
-  return { ...subtask, label: status.label, why: inWords(status.why) }
+  return { ...subtask, label: status.label, why: say(status.why) }
 }

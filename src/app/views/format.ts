@@ -1,5 +1,5 @@
 import type { Text } from '../../rules/text/text.ts'
-import { inWords } from '../../rules/text/words.ts'
+import type { Say } from '../../rules/text/words.ts'
 
 export function iso(time: number): string {
   return new Date(time).toISOString()
@@ -9,6 +9,6 @@ export function isoOrNull(time: number | null): string | null {
   return time === null ? null : iso(time)
 }
 
-export function wordsOrNull(text: Text | null): string | null {
-  return text && inWords(text).trim()
+export function wordsOrNull(text: Text | null, say: Say): string | null {
+  return text && say(text).trim()
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { ASK_KINDS, CHANNELS } from '../../rules/asks/ask.ts'
 import { LABELS } from '../../rules/tasks/task.ts'
+import { LANGUAGES } from '../../rules/text/language.ts'
 import {
   amendmentView,
   certificateView,
@@ -172,7 +173,7 @@ export const repoView = z.object({
 export const workspaceView = z.object({
   version: z.string(),
   name: z.string().nullable(),
-  person: z.object({ id: z.string(), name: z.string(), role: z.string() }),
+  person: z.object({ id: z.string(), name: z.string(), role: z.string(), language: z.enum(LANGUAGES).nullable() }),
   agents: z.array(
     z.object({
       name: z.string(),

@@ -9,7 +9,7 @@ import { canResume } from '../../rules/tasks/launch.ts'
 import { noticesOf } from '../../rules/tasks/notices.ts'
 import { hasRoomForSubtasks } from '../../rules/tasks/subtasks.ts'
 import { hasProcess, type Task } from '../../rules/tasks/task.ts'
-import { inWords } from '../../rules/text/words.ts'
+import { inWords, type Say } from '../../rules/text/words.ts'
 import { latestMessages } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
 import { readTask } from '../read-task.ts'
@@ -40,17 +40,17 @@ function abilities(task: Task): TaskView['can'] {
   return can.filter(([, holds]) => holds).map(([ability]) => ability)
 }
 
-export function viewTask({ clock, policy }: App, task: Task): TaskView {
+export function viewTask({ clock, policy }: App, task: Task, say: Say): TaskView {
   const { id, title, status, control, repo, agent, workplace, steps } = task
   const now = clock.now()
   return {
     id,
     title,
     label: status.label,
-    why: inWords(status.why),
+    why: say(status.why),
     since: iso(status.since),
     owner: task.owner,
-    follows: inWords(whoFollows(task, now, policy)),
+    follows: say(whoFollows(task, now, policy)),
     control,
     standingBackUntil: isPersonAtTerminal(task, now, policy) ? isoOrNull(standingBackUntil(task, policy)) : null,
     repo,
@@ -71,15 +71,19 @@ export function viewTask({ clock, policy }: App, task: Task): TaskView {
   }
 }
 
-export function viewMessage({ id, sender, body, status, why, send, createdAt, statusAt }: Message): MessageView {
+export function viewMessage(
+  { id, sender, body, status, why, send, createdAt, statusAt }: Message,
+  say: Say,
+): MessageView {
   const unsent: MessageView['can'] = status === 'waiting' && !send ? ['withdraw'] : []
   return {
     id,
     sender: sender.kind,
     person: personOf(sender),
+    // As the agent reads it.
     text: inWords(body),
     status,
-    why: wordsOrNull(why),
+    why: wordsOrNull(why, say),
     createdAt: iso(createdAt),
     statusAt: iso(statusAt),
     can: status === 'failed' ? ['retry', 'withdraw'] : unsent,
@@ -93,34 +97,34 @@ function isWorthListing(task: Task, { purpose, status, send }: Message): boolean
   )
 }
 
-export async function viewTaskDetail(app: App, id: string): Promise<TaskDetailView> {
+export async function viewTaskDetail(app: App, id: string, say: Say): Promise<TaskDetailView> {
   const task = await readTask(app, id)
   const { prompt, model, autonomy, host, attempt, dependsOn, steps, milestone, tokens } = task
   const messages = await latestMessages(app.store.db, task.id, MESSAGES_SHOWN)
   return {
-    ...viewTask(app, task),
+    ...viewTask(app, task, say),
     ...{ prompt, model, autonomy, host, attempt, dependsOn, steps, tokens },
     planFirst: task.plan,
     conversation: task.conversation?.id ?? null,
     transcript: task.conversation?.transcript ?? null,
-    notices: noticesOf(task).map(inWords),
+    notices: noticesOf(task).map(say),
     asks: task.asks
       .filter(isOpen)
       .sort(byUrgency)
-      .map((ask) => viewAsk(app, { ask, task })),
+      .map((ask) => viewAsk(app, { ask, task }, say)),
     prs: task.prs.map((pr) => viewPr(task, pr)),
-    messages: messages.filter((message) => isWorthListing(task, message)).map(viewMessage),
+    messages: messages.filter((message) => isWorthListing(task, message)).map((message) => viewMessage(message, say)),
     amendments: task.amendments.map(viewAmendment),
     checkpoints: task.checkpoints.map((checkpoint) => ({
       ...checkpoint,
       at: iso(checkpoint.at),
-      why: inWords(checkpoint.why),
+      why: say(checkpoint.why),
     })),
-    subtasks: await Promise.all(task.subtasks.map((subtask) => viewSubtask(app, subtask))),
+    subtasks: await Promise.all(task.subtasks.map((subtask) => viewSubtask(app, subtask, say))),
     issue: task.issue,
     mayMergeAndDeploy: task.guard.trusted,
     guard: task.traits.gate ? task.guard.mode : null,
-    certificate: task.certificate && viewCertificate(task.certificate),
+    certificate: task.certificate && viewCertificate(task.certificate, say),
     summary: task.finish?.summary ?? null,
     plan: task.planText,
     milestone: milestone && { ...milestone, at: iso(milestone.at) },
@@ -130,20 +134,17 @@ export async function viewTaskDetail(app: App, id: string): Promise<TaskDetailVi
   }
 }
 
-export function viewJournalEntry({
-  number,
-  at,
-  actor,
-  text,
-  evidence,
-}: JournalEntry & { number: number }): JournalEntryView {
+export function viewJournalEntry(
+  { number, at, actor, text, evidence }: JournalEntry & { number: number },
+  say: Say,
+): JournalEntryView {
   return {
     number,
     at: iso(at),
     by: actor.kind,
     person: personOf(actor),
     code: text.code,
-    text: inWords(text),
-    evidence: wordsOrNull(evidence),
+    text: say(text),
+    evidence: wordsOrNull(evidence, say),
   }
 }

@@ -3,6 +3,7 @@ import { asData } from '../../manager/data.ts'
 import { isPlainOrder } from '../../rules/consent/index.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { type Text, text, verbatim } from '../../rules/text/text.ts'
+import { inWords } from '../../rules/text/words.ts'
 import { CLAIMED_TRIGGERS, type ClaimedTrigger } from '../../rules/waves/queue.ts'
 import { withdrawTicket } from '../../rules/waves/tickets.ts'
 import { inTurn, quote, quotedMessage } from '../chat/turn.ts'
@@ -52,7 +53,7 @@ export const waveTools: ManagerTool[] = [
     lanes,
     readOnly: true,
     async handle({ app }) {
-      const { tickets, entries, owedPins, waves } = viewQueue(app, await readQueue(app.store.db))
+      const { tickets, entries, owedPins, waves } = viewQueue(app, await readQueue(app.store.db), inWords)
       const lines = [
         ...tickets.map(({ id, repo, state, subject, taskId, dependsOn, awaitedBy, paths }) => {
           const facts = { task: taskId ?? '', after: dependsOn.join(' '), 'awaited by': awaitedBy.join(' ') }
@@ -114,7 +115,7 @@ export const waveTools: ManagerTool[] = [
     lanes,
     async handle(call, { trigger, quote: quoted }) {
       const said = await declaration(call, trigger, quoted)
-      const { waves } = viewWaves(await startWave(call.app, trigger, call.actor, said))
+      const { waves } = viewWaves(await startWave(call.app, trigger, call.actor, said), inWords)
       await noteActing(call)
       return waves.length > 0
         ? asData('the waves', waves.flatMap(waveLines).join('\n'))

@@ -12,7 +12,7 @@ function personLine({ name, role, status, email, slack }: Person): string {
 }
 
 /** An empty value takes the field off. */
-function orNull(written: string | undefined): string | null | undefined {
+function orNull<Written extends string>(written: Written | undefined): Written | null | undefined {
   return written === '' ? null : written
 }
 
@@ -25,12 +25,17 @@ function addOwnCommands(program: Command): void {
   jsonCommand(program, 'me', 'show or change your profile, and print your calendar feed')
     .option('--name <name>', 'your name')
     .option('--email <address>', 'where reminders and ended tasks are sent ("" for nowhere)')
-    .action(async ({ json, name, email }) => {
-      const isChanged = name !== undefined || email !== undefined
+    .option('--language <code>', 'en, fr or ja ("" for that of each browser)')
+    .action(async ({ json, name, email, language }) => {
+      const isChanged = [name, email, language].some((given) => given !== undefined)
       const me = await (isChanged
-        ? connect()('POST /api/me', { name, email: orNull(email) })
+        ? connect()('POST /api/me', { name, email: orNull(email), language: orNull(language) })
         : connect()('GET /api/me'))
-      show({ json }, me, () => [personLine(me), `Calendar: ${me.calendar}`])
+      show({ json }, me, () => [
+        personLine(me),
+        `Language: ${me.language ?? 'that of each browser'}`,
+        `Calendar: ${me.calendar}`,
+      ])
     })
 
   jsonCommand(program, 'link', 'print the link that signs your phone in, with its QR code').action(async (options) => {

@@ -1,6 +1,9 @@
 import { ApiError, createClient } from '../../client/client.ts'
 
-export const call = createClient({ url: '' })
+export const call = createClient({
+  url: '',
+  headers: { 'x-vigie-time-zone': Intl.DateTimeFormat().resolvedOptions().timeZone },
+})
 
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status

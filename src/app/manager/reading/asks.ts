@@ -29,7 +29,7 @@ export const askReadingTools = [
       const open = mostUrgentFirst(await listOpenAsks(app.store.db))
       const wanted = open.filter((item) => (only ? item.task?.id === only.id : isVisible(turn, subjectOf(item))))
       const records = wanted.map((item) => {
-        const { id, version, kind, source, title, createdAt } = viewAsk(app, item)
+        const { id, version, kind, source, title, createdAt } = viewAsk(app, item, inWords)
         const subject = subjectOf(item)
         return { id, version, kind, source, title, createdAt, on: subject.id, name: subject.name, for: subject.owner }
       })
@@ -45,7 +45,7 @@ export const askReadingTools = [
     async handle({ app, turn }, input) {
       const found = await findAsk(app.store.db, input.ask)
       if (!found || !isVisible(turn, subjectOf(found))) throw new Refusal('missing', 'ask_not_found', { id: input.ask })
-      const view = viewAsk(app, found)
+      const view = viewAsk(app, found, inWords)
       const { id, version, kind, status, source, subject, title, choices, terminal, problem, createdAt, ending } = view
       const facts = { id, version, kind, status, source, subject, title, choices, terminal, problem, createdAt, ending }
       return textPage(`ask ${id}`, `${JSON.stringify(facts)}\n${view.text ?? ''}`.trim(), input.after)
@@ -73,7 +73,7 @@ export const askReadingTools = [
       const [notice] = (await listNotices(app.store.db, { limit: 1, after: input.notice + 1 })).items
       if (notice?.number !== input.notice || !isVisible(turn, notice.subject))
         throw new Refusal('missing', 'notice_not_found', { number: String(input.notice) })
-      const words = `${JSON.stringify(noticeRecord(notice))}\n${wordsOrNull(notice.body) ?? ''}`
+      const words = `${JSON.stringify(noticeRecord(notice))}\n${wordsOrNull(notice.body, inWords) ?? ''}`
       return textPage(`notice ${notice.number}`, words.trim(), input.after)
     },
   }),

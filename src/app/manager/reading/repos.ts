@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { relationOf } from '../../../host/relations.ts'
 import { Refusal } from '../../../rules/refusal.ts'
+import { inWords } from '../../../rules/text/words.ts'
 import { listRepos } from '../../../store/records.ts'
 import { readTask } from '../../read-task.ts'
 import { repoNamed, viewRepo } from '../../repos.ts'
@@ -16,7 +17,10 @@ export const repoReadingTools = [
     input: z.strictObject({ after }),
     async handle({ app }, input) {
       const { items, next } = sliceOf(await listRepos(app.store.db), input.after)
-      return recordsPage('repositories', { items: await Promise.all(items.map((repo) => viewRepo(app, repo))), next })
+      return recordsPage('repositories', {
+        items: await Promise.all(items.map((repo) => viewRepo(app, repo, inWords))),
+        next,
+      })
     },
   }),
 

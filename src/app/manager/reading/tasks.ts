@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { LABELS } from '../../../rules/tasks/task.ts'
+import { inWords } from '../../../rules/text/words.ts'
 import { WORKSPACE_ID } from '../../../rules/workspace/workspace.ts'
 import { listTasks, readJournal } from '../../../store/task-queries.ts'
 import { readTask } from '../../read-task.ts'
@@ -69,7 +70,7 @@ export const taskReadingTools = [
     async handle({ app }, { labels, ...filter }) {
       const wanted = [...new Set(labels ?? (filter.search ? LABELS : UNENDED))]
       const { items, next } = await listTasks(app.store.db, { ...filter, labels: wanted, limit: PAGE_ITEMS })
-      return recordsPage('tasks', { items: items.map((task) => inBrief(viewTask(app, task))), next })
+      return recordsPage('tasks', { items: items.map((task) => inBrief(viewTask(app, task, inWords))), next })
     },
   }),
 
@@ -84,7 +85,7 @@ export const taskReadingTools = [
       after,
     }),
     async handle({ app }, input) {
-      const task = await viewTaskDetail(app, input.task)
+      const task = await viewTaskDetail(app, input.task, inWords)
       return textPage(`task ${task.id}`, PARTS[input.part](task), input.after)
     },
   }),
@@ -95,7 +96,7 @@ export const taskReadingTools = [
     summary: 'List a task’s attempts, newest first, with where and why each last stopped.',
     input: z.strictObject({ task: taskId, after }),
     async handle({ app }, input) {
-      const { id, attempt, label, why, checkpoints } = await viewTaskDetail(app, input.task)
+      const { id, attempt, label, why, checkpoints } = await viewTaskDetail(app, input.task, inWords)
       const attempts = Array.from({ length: attempt }, (_, index) => ({
         attempt: attempt - index,
         now: index === 0 ? { label, why } : null,
@@ -114,7 +115,9 @@ export const taskReadingTools = [
       const task = input.task === undefined ? null : await readTask(app, input.task)
       const subjects = task ? [task.id, ...task.absorbed] : [WORKSPACE_ID]
       const { items, next } = await readJournal(app.store.db, subjects, { limit: PAGE_ITEMS, after: input.after })
-      const entries = items.map(viewJournalEntry).map(({ at, by, text, evidence }) => ({ at, by, text, evidence }))
+      const entries = items
+        .map((entry) => viewJournalEntry(entry, inWords))
+        .map(({ at, by, text, evidence }) => ({ at, by, text, evidence }))
       return recordsPage(`history of ${subjects[0]}`, { items: entries, next })
     },
   }),
