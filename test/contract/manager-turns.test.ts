@@ -76,7 +76,7 @@ describe.each(['claude', 'codex'] as const)('the manager on %s', (agent) => {
       },
     )
 
-    expect(outcome).toEqual({ result: 'done', why: null, text: 'All quiet.', acts: 0 })
+    expect(outcome).toEqual({ result: 'done', why: null, text: 'All quiet.', acts: 0, tokens: expect.any(Number) })
     expect(events[0]).toEqual({ type: 'tool', name: 'list_repos' })
     expect(events.flatMap((event) => (event.type === 'text' ? event.delta : []))).toEqual(['All ', 'quiet.'])
     const [turn] = manager.turns()

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
-import type { Api, GoalView } from '../../app/api.ts'
-import type { Call } from '../../client/client.ts'
+import type { Api } from '../../app/api.ts'
+import { allPages } from '../all-pages.ts'
 import { confirm } from '../confirm.ts'
 import { connect, connectOrStart } from '../connection.ts'
 import { goalDetailLines, goalLine, workLogLines } from '../goal-format.ts'
@@ -11,17 +11,6 @@ import { jsonCommand, repeatable } from './command.ts'
 import { impliedRepo } from './tasks.ts'
 
 type Registration = Api['POST /api/goals']['input']
-
-async function allGoals(call: Call, state: 'unfinished' | undefined): Promise<GoalView[]> {
-  const goals: GoalView[] = []
-  let after: string | undefined
-  do {
-    const page = await call('GET /api/goals', { state, limit: 1000, after })
-    goals.push(...page.items)
-    after = page.next ?? undefined
-  } while (after)
-  return goals
-}
 
 function addCreate(goal: Command): void {
   jsonCommand(goal, 'create [purpose]', 'register a goal, from flags or a file; flags win')
@@ -91,7 +80,9 @@ export function addGoalCommands(program: Command): void {
   jsonCommand(goal, 'list', 'list the unfinished goals')
     .option('--all', 'and those that have ended')
     .action(async ({ json, all }) => {
-      const items = await allGoals(connect(), all ? undefined : 'unfinished')
+      const items = await allPages((page) =>
+        connect()('GET /api/goals', { state: all ? undefined : 'unfinished', ...page }),
+      )
       const none = `No ${all ? '' : 'unfinished '}goal; \`vigie goal create\` registers one.`
       show({ json }, { items, next: null }, () => (items.length > 0 ? items.map(goalLine) : [none]))
     })

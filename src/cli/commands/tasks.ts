@@ -1,7 +1,7 @@
 import { text } from 'node:stream/consumers'
 import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { TaskView } from '../../app/api.ts'
 import type { Call } from '../../client/client.ts'
+import { allPages } from '../all-pages.ts'
 import { connect, connectOrStart } from '../connection.ts'
 import { byNeed, LABEL_NAMES, taskDetailLines, taskLine } from '../format.ts'
 import { clockTime, indented, printable, show, styled, UsageError, warn } from '../output.ts'
@@ -28,20 +28,6 @@ export async function impliedRepo(call: Call): Promise<string> {
 function labelList(written: string): string {
   if (written.split(',').every((label) => LABEL_NAMES.includes(label))) return written
   throw new InvalidArgumentError(`Use ${LABEL_NAMES.join(', ')}`)
-}
-
-async function allTasks(
-  call: Call,
-  filter: { repo?: string; goal?: string; label?: string; search?: string },
-): Promise<TaskView[]> {
-  const tasks: TaskView[] = []
-  let after: string | undefined
-  do {
-    const page = await call('GET /api/tasks', { ...filter, limit: 1000, after })
-    tasks.push(...page.items)
-    after = page.next ?? undefined
-  } while (after)
-  return tasks
 }
 
 function addRun(program: Command): void {
@@ -78,7 +64,7 @@ export function addTaskCommands(program: Command): void {
     .option('--label <labels>', 'only these, such as needs_you,working', labelList)
     .option('--search <text>', 'only titles that hold this')
     .action(async ({ json, ...filter }) => {
-      const items = (await allTasks(connect(), filter)).sort(byNeed)
+      const items = (await allPages((page) => connect()('GET /api/tasks', { ...filter, ...page }))).sort(byNeed)
       const none = Object.keys(filter).length > 0 ? 'No task matches.' : 'No task; `vigie run PROMPT` launches one.'
       show({ json }, { items, next: null }, () => (items.length > 0 ? items.map(taskLine) : [none]))
     })
