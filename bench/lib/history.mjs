@@ -21,7 +21,10 @@ export function addHistory(home, endedIds, { tasks, entries }) {
   const models = endedIds.map((id) => ({
     task: db.prepare('select * from tasks where id = ?').get(id),
     asks: db.prepare('select * from asks where subject = ?').all(id),
-    journal: db.prepare('select state from journal where subject = ?').all(id).map(({ state }) => state),
+    journal: db
+      .prepare('select state from journal where subject = ?')
+      .all(id)
+      .map(({ state }) => state),
     copy: Object.fromEntries(['tasks', 'asks'].map((table) => [table, copier(db, table, id)])),
   }))
   const copies = tasks - count('tasks')

@@ -2,6 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { root } from '../../scripts/lib/project.mjs'
 
+/** The files here are short. Together, these are as long as a usual source file. */
+const FILES_IN_OUTPUT = 4
+
 function* sourceFiles() {
   const paths = readdirSync(join(root, 'src'), { recursive: true }).filter((path) => path.endsWith('.ts'))
   for (;;) for (const path of paths.sort()) yield readFileSync(join(root, 'src', path), 'utf8')
@@ -20,9 +23,10 @@ function giveOutput(line, nextOutput) {
   return line
 }
 
-/** The same recordings, with one of this repository's source files as each tool's output, as when an agent reads code. */
+/** The same recordings, with some of this repository's source as each tool's output, as when an agent reads code. */
 export function withSourceFiles(recordings) {
   const files = sourceFiles()
-  const filled = ({ text }) => ({ text: JSON.stringify(giveOutput(JSON.parse(text), () => files.next().value)) })
+  const nextOutput = () => Array.from({ length: FILES_IN_OUTPUT }, () => files.next().value).join('')
+  const filled = ({ text }) => ({ text: JSON.stringify(giveOutput(JSON.parse(text), nextOutput)) })
   return recordings.map((recording) => ({ ...recording, lines: recording.lines.map(filled) }))
 }
