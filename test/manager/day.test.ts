@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { patrolKind } from '../../src/app/manager/background/patrol-unit.ts'
+import { readTask } from '../../src/app/read-task.ts'
 import { readUnit } from '../../src/app/units/changes.ts'
 import { PATROL_ID } from '../../src/rules/following/patrol.ts'
 import { inboxTitles, noticesOf, outcomes, puppet, use } from '../support/background.ts'
@@ -11,9 +12,13 @@ import { HOUR } from '../support/task-world.ts'
 const QUESTION = 'Which Node version do we target?'
 
 test('a day of 25 tasks calls no model for milestones or quiet patrols, and shows no question twice', async () => {
-  const { vigie, manager } = await startManagedVigie('claude', { config: { maxRunning: 25 } })
+  const { vigie, manager } = await startManagedVigie('claude', {
+    config: { maxRunning: 25, timings: { joinWithin: '1h' } },
+    repo: { files: { 'notes.md': 'Notes' } },
+  })
   const clock = await underMovedClock(vigie)
   const patrolsMade = async () => (await readUnit(clock.app().store.db, patrolKind, PATROL_ID)).made
+  const stored = (id: string) => readTask(clock.app(), id)
   const turnEnds = (id: string) => clock.app().jobs.finished(id, 'follow')
   const lanes = () => manager.turns().map(({ lane }) => lane)
   let hours = 0
@@ -29,36 +34,40 @@ test('a day of 25 tasks calls no model for milestones or quiet patrols, and show
     }
   }
 
-  async function work(name: string) {
-    const task = await puppet(vigie, `${script.commit(name)}; echo committed`)
+  async function work(prompt = '') {
+    const task = await puppet(vigie, prompt)
     for (const text of ['Read the code', 'Wrote the tests', 'Tests pass']) await task.report('milestone', { text })
-    await expect.poll(() => vigie.screen(task.id)).toContain('committed')
     return task
   }
 
-  async function finish(task: Awaited<ReturnType<typeof work>>) {
+  async function finish(task: Awaited<ReturnType<typeof work>>, kind = 'review') {
+    if (kind === 'review') await task.report('deliver', { paths: ['notes.md'] })
     await task.report('finish', { summary: 'Done' })
-    await vigie.ask(task.id, 'merge')
+    await expect.poll(() => stored(task.id)).toMatchObject({ certificate: { verified: true }, asks: [{ kind }] })
   }
 
-  const plainWork = (count: number) =>
-    Promise.all(Array.from({ length: count }, async (_, index) => finish(await work(`${hours}-${index}.txt`))))
+  const plainWork = (count: number) => Promise.all(Array.from({ length: count }, async () => finish(await work())))
 
-  for (const count of [6, 6, 5]) {
+  // One task waits on a merge all day. The others wait on a review, which asks far less of git.
+  const merging = await work(`${script.commit('a.txt')}; echo committed`)
+  await expect.poll(() => vigie.screen(merging.id)).toContain('committed')
+  await finish(merging, 'merge')
+  for (const count of [6, 5, 5]) {
     await plainWork(count)
     await pass(3)
   }
   expect(lanes()).toEqual([])
 
-  const [first, second] = await Promise.all([work('first'), work('second')])
+  const [first, second] = await Promise.all([work(), work()])
   await first.ask(QUESTION, ['20', '22'])
+  expect(await noticesOf(vigie, 'question')).toHaveLength(1)
   await turnEnds(first.id)
   const joining = manager.next('task', [use('join_question', { ask: second.askId(1), to: first.askId(1) })])
   await second.ask('What Node version?')
   expect([outcomes(await joining), (await joining).prompt]).toEqual([['ok'], expect.stringContaining(QUESTION)])
   await turnEnds(second.id)
 
-  const third = await puppet(vigie, `${script.commit('third')}; echo 'Node 20 or 22?'`)
+  const third = await puppet(vigie, `echo 'Node 20 or 22?'`)
   await expect.poll(() => vigie.screen(third.id)).toContain('Node 20 or 22?')
   const noticed = manager.next('patrol', [
     use('put_question', { on: third.id, question: 'Node 20 or 22?', sameAs: first.askId(1) }),
@@ -72,9 +81,9 @@ test('a day of 25 tasks calls no model for milestones or quiet patrols, and show
   await pass(1)
   await clock.restart()
   await pass(2)
-  const aboutFirst = (await noticesOf(vigie, 'question')).filter(({ subject }) => subject.id !== second.id)
-  expect([lanes(), aboutFirst.length]).toEqual([['task', 'task', 'patrol'], 1])
-  expect((await inboxTitles(vigie)).filter((title) => !title.startsWith('Certified'))).toEqual([QUESTION])
+  expect(lanes()).toEqual(['task', 'task', 'patrol'])
+  const titles = await inboxTitles(vigie)
+  expect([titles.length, titles.filter((title) => title.includes('Node'))]).toEqual([18, [QUESTION]])
 
   await first.answer(1, '22')
   for (const task of [first, second, third]) {
@@ -84,5 +93,6 @@ test('a day of 25 tasks calls no model for milestones or quiet patrols, and show
   }
   await plainWork(5)
   await pass(24 - hours)
+  expect(await noticesOf(vigie, 'question')).toMatchObject([{ heading: QUESTION }])
   expect([(await vigie.call('GET /api/tasks', {})).items.length, lanes()]).toEqual([25, ['task', 'task', 'patrol']])
 })

@@ -1,10 +1,14 @@
+import { join } from 'node:path'
 import { expect } from 'vitest'
+import { contentOf } from './shell-tasks.ts'
 import type { Vigie } from './vigie.ts'
 
-/** Launches a `shell` task that shows what its session was given, then runs `script`. */
+/** Launches a `shell` task that shows its token, then runs `script`. */
 export async function launchWithToken(vigie: Vigie, script = '') {
-  const { id } = await vigie.launch({ title: 'Show the token', prompt: `echo "<$VIGIE_TOKEN>"; ${script}` })
-  await expect.poll(() => vigie.screen(id)).toMatch(/<task\S+>/)
-  const [, token] = /<(task\S+)>/.exec(await vigie.screen(id)) ?? []
-  return { id, token }
+  const prompt = `echo "<$VIGIE_TOKEN>"; echo "$VIGIE_TOKEN" > "${vigie.folder}/token-$VIGIE_TASK"; ${script}`
+  const { id } = await vigie.launch({ title: 'Show the token', prompt })
+  // From a file, since polling the screen starts so many processes that it slows the launch.
+  const written = () => contentOf(join(vigie.folder, `token-${id}`)) ?? ''
+  await expect.poll(written).toMatch(/^task\S+\n$/)
+  return { id, token: written().trim() }
 }
