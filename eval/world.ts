@@ -7,7 +7,7 @@ import { underMovedClock } from '../test/support/moved-clock.ts'
 import type { Step } from '../test/support/scripted-model/index.ts'
 
 const MINUTE_MS = 60_000
-const EFFECTS_WITH_TURNS = ['follow', 'patrol', 'chat_turn']
+const EFFECTS_WITH_TURNS = ['follow', 'patrol', 'chat_turn', 'goal_turn']
 
 async function isManagerBusy({ turns, store, host }: App): Promise<boolean> {
   const pending = await pendingEffects(store.db, host)
@@ -17,7 +17,9 @@ async function isManagerBusy({ turns, store, host }: App): Promise<boolean> {
 /** A real server. Its tasks run on the CLI that is not being judged, and its manager is scripted until `begin`. */
 export async function startWorld(agent: ManagerAgent, onBegin: () => void) {
   // The tests' `shell` agent runs its prompt as a script, and no model may be given that.
-  const config = { defaultAgent: agent === 'claude' ? 'codex' : 'claude', agents: { shell: undefined } }
+  const agents = { defaultAgent: agent === 'claude' ? 'codex' : 'claude', agents: { shell: undefined } }
+  // The tasks that a model writes for a goal are judged, and never run.
+  const config = { ...agents, goals: { autoRun: false } }
   const { vigie, manager } = await startManagedVigie(agent, { config })
   const clock = await underMovedClock(vigie)
   const app = clock.app()
