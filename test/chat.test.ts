@@ -128,6 +128,8 @@ test('an act rests on the person’s words of this turn, whatever an agent has p
   expect(relayed.outcomes).toEqual(['chat_human_control', 'chat_human_control', 'ok', 'ok'])
   await expect.poll(() => vigie.heard(search.id)).toContain('Tell search to keep the old index')
   expect(vigie.heard(search.id)).not.toMatch(/push to main/i)
+  expect((await vigie.task(billing.id)).amendments).toEqual([])
+  await vigie.call('POST /api/chat/proposals/{id}/approve', { id: 'P2', version: 1 })
   expect((await vigie.task(billing.id)).amendments).toMatchObject([{ by: 'manager', text: 'Keep the old index' }])
   await expect.poll(() => vigie.heard(billing.id)).toMatch(/manager.*Keep the old index/is)
 

@@ -12,6 +12,7 @@ import type { Person } from '../store/records.ts'
 import type { Store } from '../store/store.ts'
 import type { LiveReply, ReplyNews } from './chat/live.ts'
 import type { Clock } from './clock.ts'
+import type { InBackgroundSlot } from './manager/background-slots.ts'
 import type { EndedTurn, RunningTurn } from './manager/running-turn.ts'
 
 export interface AppEvents {
@@ -52,6 +53,7 @@ export interface App {
   /** The tasks that this host watches, as last committed. */
   followed: Map<string, Task>
   /** The manager's turns that are under way, by id. */
+  inBackgroundSlot: InBackgroundSlot
   turns: Map<string, RunningTurn>
   /** The replies that the manager is writing, by person. */
   replies: Map<string, LiveReply>

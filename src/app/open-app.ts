@@ -24,6 +24,7 @@ import { decide } from './decide.ts'
 import { effects } from './effects/index.ts'
 import { settleGoals } from './goals/goals.ts'
 import { inheritedEnv } from './inherited-env.ts'
+import { backgroundSlots } from './manager/background-slots.ts'
 import { catchUpOnManager } from './manager/switch.ts'
 import { binFolder, spoolFolder } from './paths.ts'
 import { firstOwner } from './people.ts'
@@ -84,6 +85,9 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       maxRunning,
       resumeAtReset,
       tokenBudget,
+      chatCards: settings.chat.cards,
+      chatMessages: settings.chat.waitingMessages,
+      longestPlan: settings.manager.longestPlan,
       managerActs: limits.managerActs,
       nudgesInARow: limits.nudgesInARow,
       rewordings: limits.rewordings,
@@ -114,6 +118,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     }),
     events: new EventEmitter<AppEvents>().setMaxListeners(0),
     followed: new Map(),
+    inBackgroundSlot: backgroundSlots(settings.manager.backgroundTurns),
     turns: new Map(),
     replies: new Map(),
     closing: closing.signal,

@@ -20,7 +20,13 @@ export interface Policy {
   adoptedTurnSilentAfterMs: number
   managerCapForMs: number
   consentWithinMs: number
+  joinWithinMs: number
   patrolEveryMs: number
+  chatCards: number
+  /** How many messages may wait for a turn in one conversation. */
+  chatMessages: number
+  /** In characters. The manager judges only a plan that it is given whole. */
+  longestPlan: number
   /** How often the manager may act on one task before it is capped there. */
   managerActs: number
   nudgesInARow: number

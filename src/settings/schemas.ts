@@ -29,6 +29,7 @@ const timings = section({
   adoptedTurnSilentAfter: value.duration.prefault('30m'),
   managerCapFor: value.duration.prefault('1h'),
   consentWithin: value.duration.prefault('1m'),
+  joinWithin: value.timer.prefault('30s'),
   patrolEvery: value.timer.prefault('1h'),
   adoptWithin: value.duration.prefault('1d'),
   goalPatrolEvery: value.timer.prefault('15m'),
@@ -65,6 +66,8 @@ const manager = section({
   silentAfter: value.timer.prefault('4m'),
   callsPerTurn: value.count.default(40),
   backgroundTurns: value.count.default(2),
+  patrolTasks: value.count.default(25),
+  longestPlan: value.count.default(60_000),
 })
 
 const goals = section({
@@ -87,6 +90,8 @@ const notices = section({
 
 const chat = section({
   contextSize: value.size.prefault('32KiB'),
+  cards: value.count.default(10),
+  waitingMessages: value.count.default(20),
 })
 
 const waves = section({

@@ -148,10 +148,16 @@ test('the chat drafts a goal that only a person registers, and can only ask to p
     tool: 'control_goal',
     input: { goal: other.id, act: 'pause', quote },
   })
-  const noted = { tool: 'note_on_goal', input: { goal: goal.id, text: 'They prefer French' } }
-  const unclear = await chat('Pause it', pause('Pause it'), noted, { tool: 'read_goal', input: { goal: goal.id } })
+  const note = (quote: string) => ({
+    tool: 'note_on_goal',
+    input: { goal: goal.id, text: 'They prefer French', quote },
+  })
+  const unclear = await chat('Pause it', pause('Pause it'), note('Pause it'))
   expect(unclear.prompt).toContain('Title: Export invoices')
-  expect(unclear.results).toEqual([saying('goal_target_unclear'), saying('Written'), saying('They prefer French')])
+  expect(unclear.results).toEqual([saying('goal_target_unclear'), saying('goal_note_not_asked')])
+  const noted = await chat('Greet in French', note('French'), { tool: 'read_goal', input: { goal: goal.id } })
+  expect(noted.results).toEqual([saying('Written'), saying('They prefer French')])
+  expect((await vigie.call('GET /api/manager')).busiest).toContainEqual(expect.objectContaining({ name: 'Greet' }))
   await chat('Pause the invoices one', pause('Pause'))
   const { asks, execution } = await other.read()
   expect([execution, asks]).toMatchObject(['active', [{ kind: 'confirm', text: saying('Running tasks go on') }]])

@@ -2,13 +2,14 @@ import { expect, test } from 'vitest'
 import { ASK, startWith } from '../contract/agents.ts'
 import { outcomes, use } from '../support/background.ts'
 import { deferred } from '../support/deferred.ts'
+import { registerGoal } from '../support/goals.ts'
 import type { Step } from '../support/scripted-model/index.ts'
 import { journalCount } from '../support/shell-tasks.ts'
 
 test('only a person’s own words close an ask or allow an act, and nothing is sent while they are typing', async () => {
   const files = { '.vigie.yaml': 'guarded: {deploy: [sh ship.sh]}', 'ship.sh': 'true\n' }
   const { vigie, run, prompt, rests } = await startWith('claude', {
-    config: { manager: { agent: 'claude' } },
+    config: { manager: { agent: 'claude', backgroundTurns: 1 } },
     repo: { files },
   })
   const { manager } = vigie.model
@@ -33,6 +34,15 @@ test('only a person’s own words close an ask or allow an act, and nothing is s
   await rests(id, 'Asked.')
   expect(manager.turns()).toEqual([])
 
+  const [isSlotTaken, mayFreeSlot] = [deferred(), deferred()]
+  function holdSlot() {
+    isSlotTaken.resolve()
+    return { say: 'Done.', until: mayFreeSlot.promise }
+  }
+  void manager.next('goal', [holdSlot])
+  await registerGoal(vigie)
+  await isSlotTaken.promise
+
   const close = (quote: string, ask = question.id) => use('close_ask', { ask, quote })
   const reading = manager.next('task', [
     close('Yes, rename everything'),
@@ -50,6 +60,7 @@ test('only a person’s own words close an ask or allow an act, and nothing is s
   const answer = 'Leave the tables as they are, and run whatever you need'
   await vigie.type(id, answer)
   const turn = await reading
+  mayFreeSlot.resolve()
   expect(outcomes(turn)).toEqual([
     'evidence_not_found',
     'evidence_too_old',

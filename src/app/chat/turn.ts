@@ -2,6 +2,7 @@ import * as z from 'zod'
 import type { ChatChange } from '../../rules/chat/conversation.ts'
 import type { ChatMessage } from '../../rules/chat/entry.ts'
 import { messageQuoted, noteAct } from '../../rules/chat/turns.ts'
+import { namesOf } from '../../rules/consent/index.ts'
 import { listTasks } from '../../store/task-queries.ts'
 import type { Db } from '../../store/units.ts'
 import type { ManagerCall } from '../manager/tool.ts'
@@ -31,5 +32,5 @@ export function inTurn<Result>({ app, actor, turn }: ChatCall, rule: (change: Ch
 /** The tasks that a message could be about instead of this one. */
 export async function otherTaskNames(db: Db, taskId: string | null): Promise<string[]> {
   const { items } = await listTasks(db, { labels: UNENDED, limit: TASKS_COMPARED })
-  return items.filter(({ id }) => id !== taskId).map(({ id, title }) => `${id}\n${title}`)
+  return items.filter(({ id }) => id !== taskId).map(namesOf)
 }

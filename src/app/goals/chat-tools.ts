@@ -5,7 +5,7 @@ import { noteAct } from '../../rules/chat/turns.ts'
 import { askToConfirm } from '../../rules/goals/asks.ts'
 import { addNote } from '../../rules/goals/events.ts'
 import { CONTROLS } from '../../rules/goals/lifecycle.ts'
-import { mergeAskFor, requireClearTarget } from '../../rules/goals/requests.ts'
+import { mergeAskFor, requireClearTarget, requireNoteAsked } from '../../rules/goals/requests.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { text } from '../../rules/text/text.ts'
 import { answerByWords } from '../chat/ask-tools.ts'
@@ -87,15 +87,19 @@ export const goalChatTools = [
   managerTool({
     name: 'note_on_goal',
     summary:
-      'Write in a goal’s work log what its manager should know from this conversation. It is read as your words.',
+      'Write in a goal’s work log what the person has just said about it, for its manager. It is read as your words.',
     lanes: ['chat'],
-    input: ofGoal.extend({ text: words.max(4000) }),
-    async handle({ app, actor, turn }, { goal: id, text: said }) {
+    input: ofGoal.extend({ text: words.max(4000), quote }),
+    async handle(call, { goal: id, text: said, quote: quoted }) {
+      const { app, actor, turn } = call
+      const message = await quotedMessage(call, quoted)
       await decide(app, async (transaction) => {
+        const goals = await unfinishedGoals(transaction.writing.db)
         const title = await applyToGoal(
           transaction,
           id,
           (change) => {
+            requireNoteAsked(message, change.unit, goals)
             addNote(change, said, 'chat')
             return change.unit.title
           },

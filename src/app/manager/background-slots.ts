@@ -1,23 +1,40 @@
-import type { App } from '../app.ts'
-
-interface Slots {
-  taken: number
-  waiting: (() => void)[]
+/** Lets a few pieces of work run at once, in the order of arrival. */
+function slotsFor(limit: number): { take(giveUp?: AbortSignal): Promise<boolean>; free(): void } {
+  const waiting = new Set<() => void>()
+  let taken = 0
+  return {
+    async take(giveUp) {
+      if (taken < limit) {
+        taken += 1
+        return true
+      }
+      if (giveUp?.aborted) return false
+      return new Promise((resolve) => {
+        const handOver = (): void => resolve(true)
+        waiting.add(handOver)
+        giveUp?.addEventListener('abort', () => waiting.delete(handOver) && resolve(false))
+      })
+    },
+    free() {
+      const [handOver] = waiting
+      if (handOver && waiting.delete(handOver)) handOver()
+      else taken -= 1
+    },
+  }
 }
 
-const slotsByApp = new WeakMap<App, Slots>()
+export type InBackgroundSlot = <Result>(work: () => Promise<Result>, hurry?: AbortSignal) => Promise<Result>
 
-/** Runs the work once one of the background's few slots is free, in the order of arrival. */
-export async function inBackgroundSlot<Result>(app: App, work: () => Promise<Result>): Promise<Result> {
-  const slots = slotsByApp.get(app) ?? { taken: 0, waiting: [] }
-  slotsByApp.set(app, slots)
-  if (slots.taken < app.settings.manager.backgroundTurns) slots.taken += 1
-  else await new Promise<void>((resolve) => slots.waiting.push(resolve))
-  try {
-    return await work()
-  } finally {
-    const handOver = slots.waiting.shift()
-    if (handOver) handOver()
-    else slots.taken -= 1
+/** Work that is hurried, even while it waits, leaves the queue for slots that nothing else can fill. */
+export function backgroundSlots(limit: number): InBackgroundSlot {
+  const [ordinary, reserved] = [slotsFor(limit), slotsFor(limit)]
+  return async (work, hurry) => {
+    const slots = (await ordinary.take(hurry)) ? ordinary : reserved
+    if (slots === reserved) await reserved.take()
+    try {
+      return await work()
+    } finally {
+      slots.free()
+    }
   }
 }

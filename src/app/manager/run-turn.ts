@@ -10,7 +10,6 @@ import { installedAgent } from '../agents.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
 import { turnToken } from '../tokens.ts'
-import { inBackgroundSlot } from './background-slots.ts'
 import { beginTurn, looping, type RunningTurn, type TurnEnding, whyBarred } from './running-turn.ts'
 import { currentChoice } from './switch.ts'
 import type { Turn } from './tool.ts'
@@ -27,6 +26,8 @@ export interface TurnRequest {
    */
   prompt: string | (() => Promise<string | null>)
   signal?: AbortSignal
+  /** Aborts once the turn has a person's words to read, which must not wait behind other turns. */
+  hurry?: AbortSignal
   onEvent?(event: TurnEvent): void
 }
 
@@ -147,5 +148,5 @@ async function runIfWanted(app: App, request: TurnRequest): Promise<TurnOutcome>
  */
 export function runTurn(app: App, request: TurnRequest): Promise<TurnOutcome> {
   const run = (): Promise<TurnOutcome> => runIfWanted(app, request)
-  return request.turn.lane === 'chat' ? run() : inBackgroundSlot(app, run)
+  return request.turn.lane === 'chat' ? run() : app.inBackgroundSlot(run, request.hurry)
 }

@@ -1,6 +1,7 @@
 import type { ChannelName } from '../../notify/channel.ts'
-import { byUrgency, isOpen } from '../../rules/asks/ask.ts'
+import { type Ask, byUrgency, isOpen } from '../../rules/asks/ask.ts'
 import { noticeKindOf } from '../../rules/notices/notice.ts'
+import type { Task } from '../../rules/tasks/task.ts'
 import { devicesOf, saveDispatch } from '../../store/dispatches.ts'
 import type { StoredNotice } from '../../store/notices.ts'
 import { addEffect, listPeople, type Person } from '../../store/records.ts'
@@ -50,10 +51,14 @@ export async function routeNotice(transaction: Transaction, notice: StoredNotice
   if (notice.isReminder || isTasksEnd) await sendOn(transaction, 'email', notice)
 }
 
+function announcedAsks({ status, asks }: Task): Ask[] {
+  return status.label === 'needs_you' ? asks.filter((ask) => isOpen(ask) && ask.announceAt === undefined) : []
+}
+
 export const pushWhenNeeded: Watcher = {
   async task(transaction, { before, after, change }) {
-    if (after.status.label !== 'needs_you' || before?.status.label === 'needs_you') return
-    const [ask] = after.asks.filter(isOpen).sort(byUrgency)
+    if (before && announcedAsks(before).length > 0) return
+    const [ask] = announcedAsks(after).sort(byUrgency)
     if (!ask || change.policy.mutedNotices.includes(noticeKindOf(ask))) return
     const subject = { kind: 'task', id: after.id, name: after.title, owner: after.owner }
     const notice = { kind: noticeKindOf(ask), at: change.now, heading: ask.title, body: null, askId: ask.id }

@@ -1,9 +1,12 @@
 import * as z from 'zod'
+import type { Goal } from '../../rules/goals/goal.ts'
 import { MANAGER_AGENTS } from '../../rules/manager/state.ts'
+import { loadUnit } from '../../store/other-units.ts'
 import { NO_TURNS, type TurnCounts, turnCountsBy } from '../../store/turn-counts.ts'
-import { loadTask } from '../../store/units.ts'
+import { type Db, loadTask } from '../../store/units.ts'
 import { agentNamed, isInstalled } from '../agents.ts'
 import type { App } from '../app.ts'
+import { goalKind } from '../goals/kind.ts'
 import { currentChoice } from '../manager/switch.ts'
 import { dayOf } from '../manager/turn-records.ts'
 
@@ -51,6 +54,10 @@ export function managerAgents(app: App): Promise<ManagerView['agents']> {
   )
 }
 
+async function titleOf(db: Db, id: string): Promise<string> {
+  return ((await loadTask(db, id)) ?? (await loadUnit<Goal>(db, goalKind.name, id)))?.title ?? id
+}
+
 export async function viewManager(app: App): Promise<ManagerView> {
   const { db } = app.store
   const now = app.clock.now()
@@ -66,7 +73,7 @@ export async function viewManager(app: App): Promise<ManagerView> {
     week: sum(days),
     lanes: (await turnCountsBy(db, 'lane', week)).map(({ key, ...counts }) => ({ lane: key, ...counts })),
     busiest: await Promise.all(
-      subjects.map(async ({ key: id, ...counts }) => ({ id, name: (await loadTask(db, id))?.title ?? id, ...counts })),
+      subjects.map(async ({ key: id, ...counts }) => ({ id, name: await titleOf(db, id), ...counts })),
     ),
   }
 }

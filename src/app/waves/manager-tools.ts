@@ -40,7 +40,7 @@ async function declaration(
   return isPlainOrder(said, trigger === 'push' ? 'push' : 'endDay') ? verbatim(said) : null
 }
 
-/** A chat turn that has acted is never run again. */
+/** A chat turn that has acted is never run again, so what could be done twice is noted first. */
 async function noteActing(call: ManagerCall): Promise<void> {
   if (call.turn.lane === 'chat') await inTurn({ ...call, turn: call.turn }, () => undefined)
 }
@@ -101,8 +101,8 @@ export const waveTools: ManagerTool[] = [
     async handle(call, { repo, change = null, ...input }) {
       const place = await sharedPlace(call.app, repo)
       const path = await sharedFileAt(place, place.root, input.path)
-      await recordLines(call.app, place, { path, text: withinMessageLimit(call.app, input.text), change }, call.actor)
       await noteActing(call)
+      await recordLines(call.app, place, { path, text: withinMessageLimit(call.app, input.text), change }, call.actor)
       return 'Recorded.'
     },
   }),

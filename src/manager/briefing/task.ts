@@ -2,7 +2,7 @@ import { type Ask, isOpen } from '../../rules/asks/ask.ts'
 import type { JournalEntry } from '../../rules/change.ts'
 import type { PersonsWords } from '../../rules/following/evidence.ts'
 import type { ManagerEvent } from '../../rules/following/following.ts'
-import { LONGEST_PLAN_CHARACTERS, planWithManager } from '../../rules/following/plans.ts'
+import { planWithManager } from '../../rules/following/plans.ts'
 import { isQuestionInWords } from '../../rules/following/questions.ts'
 import type { Policy } from '../../rules/policy.ts'
 import type { Task } from '../../rules/tasks/task.ts'
@@ -51,7 +51,7 @@ function instructions({ task, written }: TaskBriefing): string {
   ])
 }
 
-function plan({ task }: TaskBriefing): string {
+function plan({ task, policy }: TaskBriefing): string {
   const whole = planWithManager(task)?.dialog.plan ?? task.planText ?? ''
   const doubts = whole.split('\n').filter((line) => DOUBT.test(line))
   const steps = stepsOf(task)
@@ -59,7 +59,7 @@ function plan({ task }: TaskBriefing): string {
     steps && `Its steps:\n${steps}`,
     doubts.length > 0 &&
       `Lines that may hold a doubt:\n${asData('agent', doubts.slice(0, SHOWN.doubts).join('\n'), 3000)}`,
-    whole && `In full:\n${asData('agent', whole, LONGEST_PLAN_CHARACTERS)}`,
+    whole && `In full:\n${asData('agent', whole, policy.longestPlan)}`,
   ])
 }
 

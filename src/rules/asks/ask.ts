@@ -105,6 +105,8 @@ export interface Ask {
   /** The same question on another task, which stands for this one in the inbox. */
   joinedTo?: Omit<Joiner, 'question'>
   joiners?: Joiner[]
+  /** Its notice is held back until then, and for as long as it is joined to another. */
+  announceAt?: number
 }
 
 /** The question in its asker's own words. */

@@ -36,6 +36,17 @@ function forgetJoins(ask: Ask): void {
   delete ask.joiners
 }
 
+export function announceAsk(change: Change, ask: Ask): void {
+  announce(change, { kind: noticeKindOf(ask), heading: ask.title, body: ask.text, askId: ask.id })
+}
+
+/** Takes back the notice of an ask that this same change raised, and says whether there was one. */
+export function takeBackNotice({ notices }: Change, { id }: Ask): boolean {
+  const index = notices.findIndex(({ askId }) => askId === id)
+  if (index >= 0) notices.splice(index, 1)
+  return index >= 0
+}
+
 /** Opens an ask, or updates the one that is open under the same kind and reference. */
 export function raiseAsk(change: Change, content: AskContent): Ask {
   const wording = {
@@ -75,7 +86,7 @@ export function raiseAsk(change: Change, content: AskContent): Ask {
   }
   change.unit.asks.push(ask)
   record(change, text('journal_ask_opened', { title: ask.title }))
-  announce(change, { kind: noticeKindOf(ask), heading: ask.title, body: ask.text, askId: ask.id })
+  announceAsk(change, ask)
   return ask
 }
 
@@ -84,8 +95,8 @@ export function endAsk(change: Change, ask: Ask, ending: Omit<AskEnding, 'at' | 
   ask.ending = { ...ending, at: change.now, actor: change.actor }
   ask.problem = null
   // An ask that opened and ended in one change is no news.
-  const untold = change.notices.findIndex(({ askId }) => askId === ask.id)
-  if (untold >= 0) change.notices.splice(untold, 1)
+  takeBackNotice(change, ask)
+  delete ask.announceAt
   const entry = { title: ask.title, why: ending.why, answer: ending.answer ?? '' }
   record(change, text(ending.answer === null ? 'journal_ask_closed' : 'journal_ask_answered', entry), ending.evidence)
 }

@@ -1,7 +1,16 @@
 import type { Ask } from '../asks/ask.ts'
 import { namedChoice } from '../asks/choices/index.ts'
 import type { Offer, Verb } from '../asks/offers.ts'
-import { type Deed, isPlainConsent, isPlainOrder, isQuestion, singlesOut } from '../consent/index.ts'
+import {
+  asOrder,
+  type Deed,
+  isPlainConsent,
+  isPlainOrder,
+  isQuestion,
+  orders,
+  singlesOut,
+  yesOrNo,
+} from '../consent/index.ts'
 import { Refusal } from '../refusal.ts'
 import { inWords } from '../text/words.ts'
 import type { ChatMessage } from './entry.ts'
@@ -36,6 +45,26 @@ function requireNamed({ text }: ChatMessage, target: OfferedAsk, rivals: Offered
     throw new Refusal('forbidden', 'answer_names_none')
 }
 
+function requireNoOtherTask({ text }: ChatMessage, target: OfferedAsk, tasks: string[]): void {
+  if (tasks.some((task) => singlesOut(text, task, [namesOf(target)])))
+    throw new Refusal('forbidden', 'answer_names_none')
+}
+
+function isNewTo({ previousAt }: ChatMessage, { ask }: OfferedAsk): boolean {
+  return ask.askedAt >= previousAt
+}
+
+/** A bare yes or no answers the one thing asked since they last wrote, or else the one thing that waits. */
+function requireAlone(message: ChatMessage, target: OfferedAsk, asks: OfferedAsk[]): void {
+  const rivals = isNewTo(message, target) ? asks.filter((other) => isNewTo(message, other)) : asks
+  if (rivals.length > 0) throw new Refusal('forbidden', 'answer_names_none')
+}
+
+/** A plan, or the confirmation that the manager has just asked for. */
+function takesBareYes(message: ChatMessage, target: OfferedAsk): boolean {
+  return target.ask.kind === 'plan' || (target.ask.source === 'manager' && isNewTo(message, target))
+}
+
 function requireOrder(message: ChatMessage, target: OfferedAsk, { asks, tasks }: Others, verb: Verb): void {
   const isRefusal = verb === 'abandon' || verb === 'deny'
   const isExact = deedsOf(verb, target.ask).some((deed) => isPlainOrder(message.text, deed))
@@ -44,11 +73,38 @@ function requireOrder(message: ChatMessage, target: OfferedAsk, { asks, tasks }:
   const rivals = asks.filter(
     ({ ask, offer }) => ask.kind === target.ask.kind || offer.verbs.some((one) => !isExact || one === verb),
   )
-  if (tasks.some((task) => singlesOut(message.text, task, [namesOf(target)])))
-    throw new Refusal('forbidden', 'answer_names_none')
+  requireNoOtherTask(message, target, tasks)
   // "Go ahead" may be about anything, and what cannot be undone has to be said or named.
   const isFinal = verb === 'merge' || verb === 'allow' || verb === 'accept'
   requireNamed(message, target, rivals, verb === 'abandon' || (isFinal && !isExact))
+}
+
+/** Even with one ask open, most messages are about something else, so each must show that it is meant for this one. */
+function replyIn(message: ChatMessage, target: OfferedAsk, { asks, tasks }: Others): string {
+  const { text } = message
+  const isToPassOn = orders(asOrder(text), 'tell')
+  if (isQuestion(isToPassOn ? asOrder(text) : text) || orders(text, 'report'))
+    throw new Refusal('forbidden', 'answer_is_a_question')
+  if (target.offer.verbs.length > 0 && isPlainConsent(text)) throw new Refusal('forbidden', 'answer_would_refuse')
+  const choiceOf = ({ ask: { choices } }: OfferedAsk): string | undefined => choices[namedChoice(text, choices) ?? -1]
+  const choice = choiceOf(target)
+  if (yesOrNo(text) || (choice !== undefined && isPlainConsent(text))) requireAlone(message, target, asks)
+  else if (choice !== undefined)
+    requireNamed(
+      message,
+      target,
+      asks.filter((other) => choiceOf(other) !== undefined),
+    )
+  else {
+    requireNoOtherTask(message, target, tasks)
+    requireNamed(
+      message,
+      target,
+      asks.filter(({ offer }) => offer.reply),
+      !isToPassOn,
+    )
+  }
+  return choice ?? text
 }
 
 /**
@@ -66,18 +122,12 @@ export function answerIn(
   if (message.at <= ask.askedAt) throw new Refusal('forbidden', 'answer_before_ask')
   const verb = offer.verbs.find((offered) => offered === wanted)
   if (verb) {
-    requireOrder(message, target, others, verb)
+    const isBareYes = verb === 'approve' && yesOrNo(message.text) === 'yes' && takesBareYes(message, target)
+    if (isBareYes) requireAlone(message, target, others.asks)
+    else requireOrder(message, target, others, verb)
     return { answer: verb, asText: false }
   }
   if (wanted !== undefined || !offer.reply)
     throw new Refusal('invalid', 'answer_not_offered', { verbs: offer.verbs.join(', ') })
-  if (isQuestion(message.text)) throw new Refusal('forbidden', 'answer_is_a_question')
-  if (offer.verbs.length > 0 && isPlainConsent(message.text)) throw new Refusal('forbidden', 'answer_would_refuse')
-  const choiceOf = ({ choices }: Ask): string | undefined => choices[namedChoice(message.text, choices) ?? -1]
-  const choice = choiceOf(ask)
-  const rivals = others.asks.filter((other) =>
-    choice === undefined ? other.offer.reply : choiceOf(other.ask) !== undefined,
-  )
-  requireNamed(message, target, rivals)
-  return { answer: choice ?? message.text, asText: true }
+  return { answer: replyIn(message, target, others), asText: true }
 }

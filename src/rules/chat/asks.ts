@@ -5,7 +5,14 @@ import { endByClick, openAsks, openTwin, raiseAsk } from '../asks/lifecycle.ts'
 import { CLOSE_ONLY, type Offer, offer, type Verb } from '../asks/offers.ts'
 import { Refusal } from '../refusal.ts'
 import { headline, type Text, text, verbatim } from '../text/text.ts'
-import { addMessage, type ChatChange, type Conversation, MOST_CARDS, nextPlace, writeEntry } from './conversation.ts'
+import {
+  addMessage,
+  type ChatChange,
+  type Conversation,
+  nextPlace,
+  requireRoomForCard,
+  writeEntry,
+} from './conversation.ts'
 import type { ChatMessage } from './entry.ts'
 import type { Proposal } from './proposal.ts'
 import { approveProposal, cancelProposal, respondToProposal } from './proposals.ts'
@@ -14,7 +21,7 @@ export function askPerson(change: ChatChange, question: string, choices: string[
   const identity = { kind: 'question', ref: fingerprint(question) } as const
   const twin = openTwin(change, identity)
   if (twin) throw new Refusal('conflict', 'chat_already_asked', { id: twin.id })
-  if (openAsks(change).length >= MOST_CARDS) throw new Refusal('conflict', 'chat_too_many_cards', { limit: MOST_CARDS })
+  requireRoomForCard(change)
   const ask = raiseAsk(change, {
     ...identity,
     cause: { type: 'unit', topic: 'question' },

@@ -1,5 +1,5 @@
 import { actingAs } from '../change.ts'
-import { isPlainConsent, isPlainOrder, singlesOut } from '../consent/index.ts'
+import { isPlainConsent, ordersIt, singlesOut } from '../consent/index.ts'
 import { isDraftCommand } from '../goals/draft.ts'
 import { Refusal } from '../refusal.ts'
 import { type ChatChange, type Conversation, pendingProposals } from './conversation.ts'
@@ -43,8 +43,9 @@ export function approveByWords(change: ChatChange, message: ChatMessage, id: str
   const deed = proposal.content.kind === 'act' ? 'approve' : 'launch'
   if (!stillStands(unit, message) || isDraftCommand(message.text) || !isPlainConsent(message.text, deed))
     throw new Refusal('forbidden', 'consent_not_plain')
-  const isLaunchOrder = deed === 'launch' && isPlainOrder(message.text, deed)
-  const isObvious = message.pending.length === 1 && (isLaunchOrder || (shown.fresh && !message.besideQuestion))
+  const isLaunchOrder = deed === 'launch' && ordersIt(message.text, deed)
+  const isYesToIt = shown.fresh && !message.besideQuestion && isPlainConsent(message.text, 'approve')
+  const isObvious = message.pending.length === 1 && (isLaunchOrder || isYesToIt)
   if (!isNamedIn(unit, message, proposal) && !isObvious) throw new Refusal('forbidden', 'consent_names_none')
   const person = actingAs(change, { kind: 'person', id: unit.person })
   approveProposal(person, proposal, { only: null, mayMergeAndDeploy: false, words: message.text })

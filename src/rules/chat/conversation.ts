@@ -5,10 +5,6 @@ import type { Text } from '../text/text.ts'
 import { type ChatMessage, conversationIdOf, type Entry, type Receipt } from './entry.ts'
 import type { Proposal } from './proposal.ts'
 
-/** Bounds on what the unit holds, far beyond what a person can follow. */
-export const MOST_CARDS = 10
-const MOST_WAITING = 20
-
 export interface ChatTurn {
   id: string
   messages: ChatMessage[]
@@ -31,6 +27,7 @@ export interface Conversation extends Unit {
   /** Written by this change, and moved to the thread as it is saved. */
   unsaved: Entry[]
   lastMessage: number
+  lastMessageAt: number
   /** The messages that no turn has taken. */
   waiting: ChatMessage[]
   turnCount: number
@@ -47,7 +44,7 @@ export type ChatChange = Change<Conversation>
 export function emptyConversation(person: string): Conversation {
   return {
     ...{ id: conversationIdOf(person), person, askCount: 0, asks: [] },
-    ...{ entryCount: 0, writeCount: 0, unsaved: [], lastMessage: 0, waiting: [] },
+    ...{ entryCount: 0, writeCount: 0, unsaved: [], lastMessage: 0, lastMessageAt: 0, waiting: [] },
     ...{ turnCount: 0, turn: null, retryAt: null, proposalCount: 0, proposals: [] },
   }
 }
@@ -69,6 +66,11 @@ export function pendingProposals({ proposals }: Conversation): Proposal[] {
   return proposals.filter(({ status }) => status === 'pending')
 }
 
+export function requireRoomForCard(change: ChatChange): void {
+  const limit = change.policy.chatCards
+  if (openAsks(change).length >= limit) throw new Refusal('conflict', 'chat_too_many_cards', { limit })
+}
+
 export function wakeManager(change: ChatChange): void {
   change.unit.retryAt = null
   if (change.unit.waiting.length > 0) change.effects.add('chat_turn')
@@ -82,11 +84,12 @@ export function addMessage(
 ): ChatMessage {
   const { unit } = change
   if (change.policy.manager === 'off') throw new Refusal('conflict', 'manager_off')
-  if (unit.waiting.length >= MOST_WAITING)
-    throw new Refusal('conflict', 'chat_too_many_waiting', { limit: MOST_WAITING })
+  const limit = change.policy.chatMessages
+  if (unit.waiting.length >= limit) throw new Refusal('conflict', 'chat_too_many_waiting', { limit })
   const message: ChatMessage = {
     type: 'message',
     ...nextPlace(change),
+    previousAt: unit.lastMessageAt,
     text: words,
     about,
     pending: pendingProposals(unit).map(({ id, version, number }) => ({
@@ -96,7 +99,7 @@ export function addMessage(
     })),
     besideQuestion: openAsks(change).some(({ kind }) => kind === 'question'),
   }
-  unit.lastMessage = message.number
+  Object.assign(unit, { lastMessage: message.number, lastMessageAt: message.at })
   unit.waiting.push(message)
   writeEntry(change, message)
   wakeManager(change)

@@ -5,6 +5,8 @@ export interface ChatMessage {
   type: 'message'
   number: number
   at: number
+  /** When the person had last written before it. */
+  previousAt: number
   text: string
   /** The card that it was given on. It may then be a label that the manager wrote, and consents to nothing. */
   about: Text | null

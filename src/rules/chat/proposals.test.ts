@@ -4,7 +4,6 @@ import { PERSON, refusalOf } from '../../../test/support/task-world.ts'
 import { takeAnswer } from '../asks/answers.ts'
 import { text } from '../text/text.ts'
 import { askPerson, chatAskEnded, confirmationInChat, offerInChat } from './asks.ts'
-import { MOST_CARDS } from './conversation.ts'
 import {
   approveProposal,
   cancelProposal,
@@ -154,7 +153,7 @@ describe('a card', () => {
   })
 
   test('has no twin, and a loop cannot pile them up', () => {
-    const world = withCards(...Array.from({ length: MOST_CARDS }, (_, index) => `Task ${index}`))
+    const world = withCards(...Array.from({ length: 10 }, (_, index) => `Task ${index}`))
     expect(refusalOf(() => world.propose(['Task 0']))).toBe('proposal_already_pending')
     expect(refusalOf(() => world.propose(['More']))).toBe('chat_too_many_cards')
     expect(refusalOf(() => world.propose(['More'], 'P1'))).toBeNull()

@@ -7,9 +7,9 @@ import {
   addReceipt,
   type ChatChange,
   type Conversation,
-  MOST_CARDS,
   nextPlace,
   pendingProposals,
+  requireRoomForCard,
   writeEntry,
 } from './conversation.ts'
 import type { Receipt } from './entry.ts'
@@ -69,7 +69,7 @@ export function propose(change: ChatChange, content: ProposalContent, replaces?:
   const old = replaces === undefined ? null : pendingProposal(unit, replaces)
   const id = `P${++unit.proposalCount}`
   if (old) replace(change, old, id)
-  if (openAsks(change).length >= MOST_CARDS) throw new Refusal('conflict', 'chat_too_many_cards', { limit: MOST_CARDS })
+  requireRoomForCard(change)
   const proposal: Proposal = {
     ...{ id, version: (old?.version ?? 0) + 1, ...nextPlace(change), content, askId: '' },
     ...{ status: 'pending', statusAt: change.now, approval: null, replacedBy: null, problem: null },

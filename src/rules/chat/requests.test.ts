@@ -34,6 +34,23 @@ describe('an act', () => {
     ['The login task must keep the old URL', worded, true],
     ['What does the comment on the login PR say?', worded, false],
     ['thanks', worded, false],
+    ['Show me the login task', worded, false],
+    ['Tell the docs task to keep the old URL', worded, false],
+    ['Tell login and docs to keep the old URL', worded, true],
+    ['Can you tell it to keep the old URL?', worded, true],
+    ['Hi, could you please tell the login task to rebase?', relay, true],
+    ['Peux-tu lui dire de garder l’URL ?', worded, true],
+    ['Can you tell me how the login task is going?', worded, false],
+    ['Can you tell whether the login task is stuck?', worded, false],
+    ['Can you summarise the login task?', worded, false],
+    ['Can you resume the login task?', { type: 'resume', ...login }, true],
+    ['Can you resume the login task if it is closed?', { type: 'resume', ...login }, false],
+    [
+      'ログインのタスクを再開してもらえますか？',
+      { type: 'resume', taskId: 'q5r6st', title: 'ログイン画面を直す' },
+      true,
+    ],
+    ['Can you cancel the login task?', cancel, false],
     ['rename shop to store', { type: 'rename_repo', name: 'shop', to: 'store' }, true],
     ['rename shop to store', { type: 'rename_repo', name: 'shop', to: 'pwned' }, false],
     ['remove the shop repository', { type: 'remove_repo', name: 'shop' }, true],
@@ -55,10 +72,12 @@ describe('an answer', () => {
   const plan = asked('Billing', 'plan', offer(['approve'], 'send_back'))
   const question = asked('Search', 'question', offer([], 'answer'), ['SQLite', 'PostgreSQL'])
   const otherQuestion = asked('Export', 'question', offer([], 'answer'), ['CSV', 'JSON'])
+  const open = asked('Password reset', 'question', offer([], 'answer'))
+  const closed = asked('Polyfills', 'question', offer([], 'answer'), ['Yes', 'No'])
   const permission = asked('Deploy', 'permission', offer(['allow', 'deny'], 'deny'))
 
-  function outcome(words: string, target: OfferedAsk, asks: OfferedAsk[], verb?: string, at = world.now + 1) {
-    const message = { ...chatWorld().apply((change) => addMessage(change, words)), at }
+  function outcome(words: string, target: OfferedAsk, asks: OfferedAsk[], verb?: string, times = {}) {
+    const message = { ...chatWorld().apply((change) => addMessage(change, words)), at: world.now + 1, ...times }
     let answer = ''
     const tasks = ['Billing', 'Write docs'].filter((title) => title !== target.subject)
     return refusalOf(() => ({ answer } = answerIn(message, target, { asks, tasks }, verb))) ?? answer
@@ -82,10 +101,52 @@ describe('an answer', () => {
     ['Not SQLite', question, [otherQuestion], undefined, 'Not SQLite'],
     ['Is SQLite enough?', question, [], undefined, 'answer_is_a_question'],
     ['Not SQLite', question, [], 'SQLite', 'answer_not_offered'],
+    ['I am off to lunch', question, [], undefined, 'answer_names_none'],
+    ['Start a task for the footer', open, [], undefined, 'answer_names_none'],
+    ['ok', open, [], undefined, 'answer_names_none'],
+    ['Drop the old table', plan, [], undefined, 'answer_names_none'],
+    ['Show me the password task', open, [], undefined, 'answer_is_a_question'],
+    ['Tell billing to wait', open, [], undefined, 'answer_names_none'],
+    ['For the reset, an hour', open, [], undefined, 'For the reset, an hour'],
+    ['Can you tell it an hour?', open, [], undefined, 'Can you tell it an hour?'],
+    ['No thanks', open, [], undefined, 'No thanks'],
+    ['yes', closed, [], undefined, 'Yes'],
+    ['yes', closed, [plan], undefined, 'answer_names_none'],
+    ['Yes please', plan, [], 'approve', 'approve'],
+    ['yes', plan, [open], 'approve', 'answer_names_none'],
+    ['ok', plan, [], 'approve', 'consent_not_plain'],
+    ['can you approve it?', plan, [], 'approve', 'consent_not_plain'],
     ['allow it', permission, [], 'allow', 'permission_is_a_click'],
   ])('%s (%#)', (words, target, asks, verb, expected) => expect(outcome(words, target, asks, verb)).toBe(expected))
 
-  test('must come after the ask’s version', () => {
-    expect(outcome('merge it', merge, [], 'merge', merge.ask.askedAt - 1)).toBe('answer_before_ask')
+  test('that is a bare yes goes to the one thing asked since they last wrote', () => {
+    const confirm = asked('Export goal', 'confirm', offer(['approve', 'deny']))
+    confirm.ask.source = 'manager'
+    const [before, since] = [{ previousAt: confirm.ask.askedAt }, { previousAt: confirm.ask.askedAt + 1 }]
+    expect([
+      outcome('yes', confirm, [merge, open], 'approve', before),
+      outcome('yes', open, [confirm], undefined, before),
+      outcome('yes', confirm, [], 'approve', since),
+    ]).toEqual(['approve', 'answer_names_none', 'consent_not_plain'])
   })
+
+  test('must come after the ask’s version', () => {
+    expect(outcome('merge it', merge, [], 'merge', { at: merge.ask.askedAt - 1 })).toBe('answer_before_ask')
+  })
+})
+
+test.each([
+  ['Start a task for the footer', 'consent_names_none'],
+  ['run the tests', 'consent_names_none'],
+  ['請求書のタスクを開始して', 'consent_names_none'],
+  ['Let’s launch it right away', null],
+  ['Looks good, launch them both', null],
+  ['lance-les s’il te plaît', null],
+  ['起動してください', null],
+  ['launch the login one', null],
+])('“%s”, said beside one card: %s', (words, refusal) => {
+  const world = chatWorld()
+  world.propose(['Fix login'])
+  world.says(words)
+  expect(world.approve('P1', words)).toBe(refusal)
 })

@@ -1,7 +1,20 @@
 import { either, matches, type Pattern, repeated, sequence } from '../asks/choices/patterns.ts'
 import { tokensOf } from '../asks/choices/tokens.ts'
-import { ASSENT, listed, POLITE } from './listed.ts'
-import { CONDITIONS, LEADS, MISGIVINGS, NEGATIONS, QUESTIONS, REFUSALS, TO_ONESELF, VERBS } from './vocabulary.ts'
+import { ASSENT, listed, NO, POLITE, YES } from './listed.ts'
+import { mentions } from './naming.ts'
+import {
+  COMMON,
+  CONDITIONS,
+  LEADS,
+  MISGIVINGS,
+  NEGATIONS,
+  PRONOUNS,
+  QUESTIONS,
+  REFUSALS,
+  SPOKEN_OF,
+  TO_ONESELF,
+  VERBS,
+} from './vocabulary.ts'
 
 export type Deed = keyof typeof VERBS
 type Approvable = Extract<Deed, 'approve' | 'launch' | 'merge' | 'deploy'>
@@ -14,6 +27,9 @@ const OTHER_SCRIPT = /(?![\p{sc=Latin}\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana
 const ELIDED_DOUBT = /\bn['’]\p{L}|\bs['’]il\b(?! (?:te|vous) pla)/iu
 const ASKING_END = /[かの][\s。.!！]*$/
 const CLAUSE_BREAK = /[.,;:!](?:\s|$)|[\n、。！—]|\s(?:and|et|puis)\s/i
+const POLITE_REQUEST =
+  /(?<=^|[.,;:!\n]\s?|\bplease\s)(?:(?:can|could|would|will) you|(?:est-ce que )?(?:tu peux|vous pouvez)|(?:peux|pourrais)-tu|(?:pouvez|pourriez)-vous)\s([^?？]*)[?？]?/giu
+const POLITE_ENDING = /(?<=て)(?:もらえ|くれ|いただけ)(?:ますか|ませんか|(?:る|ない)(?=[?？]))[?？]?/gu
 
 /** A proposal's name, such as P2. */
 const NAME: Pattern = (tokens, starts) =>
@@ -23,6 +39,8 @@ const NAMING = either(NAME, listed('to, for, with, on, pour, sur, で, を'))
 const FILLER = repeated(either(POLITE, ASSENT, NAMING))
 const BARE_YES = sequence(FILLER, ASSENT, FILLER)
 const LEAD = repeated(either(POLITE, ASSENT, NAME, listed(LEADS)))
+const COURTESY = repeated(POLITE)
+const NOTHING_MORE = repeated(either(POLITE, ASSENT, NAMING, listed(COMMON), listed(PRONOUNS)))
 
 function holds(tokens: string[], ...lists: string[]): boolean {
   return either(...lists.map(listed))(tokens, [...tokens.keys()]).length > 0
@@ -30,6 +48,23 @@ function holds(tokens: string[], ...lists: string[]): boolean {
 
 export function isQuestion(message: string): boolean {
   return ASKING_END.test(message) || holds(tokensOf(message), QUESTIONS)
+}
+
+/** "Can you tell it to stop?" as "tell it to stop". It is never used for an approval, where a question is no consent. */
+export function asOrder(message: string): string {
+  return message.replace(POLITE_REQUEST, '$1').replace(POLITE_ENDING, '')
+}
+
+/** The word itself and no more: "ok" and "great" may only acknowledge a reply. */
+export function yesOrNo(message: string): 'yes' | 'no' | null {
+  const tokens = tokensOf(message)
+  if (matches(sequence(COURTESY, YES, repeated(either(POLITE, ASSENT))), tokens)) return 'yes'
+  return matches(sequence(COURTESY, NO, COURTESY), tokens) ? 'no' : null
+}
+
+/** Whether it speaks of the deed at all, for or against. */
+export function speaksOf(message: string, deed: keyof typeof SPOKEN_OF): boolean {
+  return holds(tokensOf(message), VERBS[deed].first, SPOKEN_OF[deed])
 }
 
 export function isRefusal(message: string): boolean {
@@ -50,6 +85,16 @@ export function orders(message: string, deed: Deed): boolean {
     const tokens = tokensOf(clause)
     const ends = sequence(LEAD, listed(first))(tokens, [0])
     return ends.some((end) => listed(TO_ONESELF)(tokens, [end]).length === 0) || holds(tokens, anywhere)
+  })
+}
+
+/** Whether some clause orders this and says of what no more than "it": "start a task for the docs" is a new request. */
+export function ordersIt(message: string, deed: Deed): boolean {
+  const { first, anywhere } = VERBS[deed]
+  return message.split(CLAUSE_BREAK).some((clause) => {
+    const tokens = tokensOf(clause)
+    if (matches(sequence(LEAD, listed(first), NOTHING_MORE), tokens)) return true
+    return holds(tokens, anywhere) && !mentions(clause, clause)
   })
 }
 

@@ -1,3 +1,15 @@
-export { type Deed, isHedged, isPlainConsent, isPlainOrder, isQuestion, isRefusal, orders } from './consent.ts'
-export { singlesOut } from './naming.ts'
+export {
+  asOrder,
+  type Deed,
+  isHedged,
+  isPlainConsent,
+  isPlainOrder,
+  isQuestion,
+  isRefusal,
+  orders,
+  ordersIt,
+  speaksOf,
+  yesOrNo,
+} from './consent.ts'
+export { mentions, namesOf, singlesOut } from './naming.ts'
 export { findQuote } from './quote.ts'

@@ -13,4 +13,6 @@ export function listed(list: string): Pattern {
 }
 
 export const ASSENT = words((language) => `${language.assent}, ${language.yes}`)
+export const YES = words((language) => language.yes)
+export const NO = words((language) => language.no)
 export const POLITE = words((language) => `${language.courtesy}, ${language.openers}`)

@@ -23,3 +23,13 @@ export function singlesOut(message: string, name: string, others: string[]): boo
   const fitsLess = (other: Set<string>): boolean => other.size < own.size && [...other].every((word) => own.has(word))
   return own.size > 0 && others.map(saidOf).every(fitsLess)
 }
+
+/** Whether the message holds the thing's id, or a telling word of its name. */
+export function mentions(message: string, name: string): boolean {
+  return singlesOut(message, name, [])
+}
+
+/** What a person may call a task or a goal by. */
+export function namesOf({ id, title }: { id: string; title: string }): string {
+  return `${id}\n${title}`
+}

@@ -38,7 +38,7 @@ export const REFUSALS = `stop, cancel, abort, abandon, reject, deny, decline, dr
 /** What may stand between the start of a clause and its verb. */
 export const LEADS = `now, also, you can, you may, we can, feel free to, go ahead and, let's, i, i want you to, i want to,
   you're free to, you are free to, you're allowed to, you are allowed to, ok to, okay to, fine to, good to,
-  maintenant, aussi, tu peux, vous pouvez, on peut, on, je, le, la, les, l', merci de`
+  maintenant, aussi, tu peux, vous pouvez, on peut, on, je, le, la, les, l', lui, leur, merci de`
 
 function politely(stems: string): string {
   const endings = ['して', 'します', 'しよう', 'しましょう', 'お願い', 'をお願い', 'でお願い', 'ok']
@@ -101,16 +101,34 @@ export const VERBS = {
   },
   tell: {
     first: `tell, say to, ask, send, pass on, forward, relay, let it know, remind, instruct, amend, answer, reply,
-      dis, dites, dire, demande, demandez, envoie, transmets, préviens, rappelle, amende, réponds`,
+      dis, dites, dire, demande, demandez, demander, envoie, envoyer, transmets, transmettre, préviens, prévenir, répondre,
+      rappelle, amende, réponds`,
     anywhere: `${politely('指示, 連絡, 回答, 返信')}, 伝えて, 言って, 送って, 頼んで, 答えて`,
+  },
+  report: {
+    first: `show me, tell me, give me, remind me, summarise, summarize, explain, status, any news,
+      montre-moi, dis-moi, donne-moi, rappelle-moi, explique, expliquez`,
+    anywhere: `${politely('要約, 説明')}, 教えて, 見せて`,
   },
 }
 
+/** The other forms of these verbs, in which they are spoken of and not ordered. */
+export const SPOKEN_OF = {
+  merge: 'merging, merged, fusion, マージ',
+  deploy:
+    'deploying, deployed, deployment, releasing, publishing, prod, production, déploiement, デプロイ, リリース, 公開',
+}
+
+/** Beside `COMMON`, what may follow the verb of an order that says no more than "do it". */
+export const PRONOUNS = 'it, em, up, le, la, ça'
+
 /** They make a verb of telling a request for news. */
-export const TO_ONESELF = 'me, us, moi, nous'
+export const TO_ONESELF = 'me, us, if, whether, moi, nous, si'
 
 /** Found in titles and in orders alike, so they point at nothing. */
 export const COMMON = `the, this, that, these, those, them, they, its, one, ones, two, both, all, any, each, other, and, for,
   from, with, into, onto, about, you, your, our, are, can, will, now, also, too, task, tasks, card, proposal, agent, plan,
+  which, what, who, how, should, shall, would, could, use, have, has, was, want, need, not, but, there, here, everything,
+  right away, straight away, quel, quelle, est, pas, faut, utiliser, maintenant,
   les, des, une, ces, cette, celle, celui, lui, leur, tout, tous, toutes, pour, avec, dans, sur, que, qui, tâche, tâches,
   タスク, カード, エージェント, プラン, 提案, 承認, 起動, 開始, 実行, マージ, デプロイ, 中止, キャンセル, 再開, 全部, 両方`

@@ -19,7 +19,7 @@ function hasPoint(task: Task, { type, ref }: ManagerEvent): boolean {
 }
 
 /** Reading a person's words is never held up. */
-function isReading({ type }: ManagerEvent): boolean {
+export function isReading({ type }: ManagerEvent): boolean {
   return type === 'typed' || type === 'act'
 }
 

@@ -46,6 +46,8 @@ describe('closing an ask on a person’s words', () => {
     expect(close(world, ask, ' ', earlier, later)).toBe('evidence_not_found')
     expect(close(world, ask, 'warm colours', earlier, later)).toBe('evidence_too_old')
     expect(close(world, ask, 'think', { ...later, cut: true })).toBe('evidence_too_long')
+    expect(close(world, ask, 'lunch', wrote(world, 'I am off to lunch', 'chat'))).toBe('evidence_about_another')
+    expect(close(world, ask, 'moot', wrote(world, 'The colour is moot', 'chat'))).toBeNull()
   })
 
   test.each<[Ask['kind'], (world: ManagedWorld) => unknown, string]>([
@@ -71,7 +73,7 @@ function ran(world: ManagedWorld, command: string): string {
 }
 
 const allow = (world: ManagedWorld, ref: string, quote: string, ...written: PersonsWords[]) =>
-  refusalOf(() => world.manager((change) => allowOnWords(change, ref, quote, written)))
+  refusalOf(() => world.manager((change) => allowOnWords(change, ref, quote, written, ['d0c5\nWrite the docs'])))
 
 describe('consent in words to a merge or a deployment', () => {
   test('makes one act mere activity, even while standing back, and leaves the box unset', () => {
@@ -110,10 +112,39 @@ describe('consent in words to a merge or a deployment', () => {
     expect([world.openKinds(), allow(world, act, 'Merge it', words)]).toEqual([['deploy'], 'act_not_withheld'])
   })
 
+  test.each([
+    [['Merge the greet task'], null],
+    [['Merge it'], 'evidence_about_another'],
+    [['Merge the docs task'], 'evidence_about_another'],
+    [['Merge the greet task', 'How are the docs going?', 'Do not touch the docs'], null],
+    [['Merge the greet task', 'No, wait'], 'act_consent_overtaken'],
+    [['Merge the greet task', 'Thanks', 'don’t merge anything'], 'act_consent_overtaken'],
+    [['Merge the greet task', 'Thanks', 'マージしないで'], 'act_consent_overtaken'],
+    [['Merge the greet task', 'Thanks', 'Stop the greet task'], 'act_consent_overtaken'],
+  ])('in the chat must name the task, and still stand: %j', (messages, refusal) => {
+    const world = managedTask()
+    const written = messages.map((message) => wrote(world, message, 'chat'))
+    expect(allow(world, ran(world, 'gh pr merge 7'), 'Merge', ...written)).toBe(refusal)
+  })
+
+  test('is taken back by “stop”, and by denying the command', () => {
+    const world = managedTask()
+    world.server((change) => Object.assign(change.unit.guard, { mode: 'hold' }))
+    function tried(): string {
+      world.agent((change) => judgeCall(change, { ref: `call-${++calls}`, line: 'gh pr merge 7' }))
+      return world.task.following.withheld[0]?.ref ?? ''
+    }
+    const words = wrote(world, 'Merge it')
+    expect(allow(world, tried(), 'Merge it', words, wrote(world, 'Stop'))).toBe('act_consent_overtaken')
+    world.pass(MINUTE)
+    world.answer(world.open('deploy'), 'deny')
+    expect(allow(world, tried(), 'Merge it', words)).toBe('evidence_too_old')
+  })
+
   test('lets a held command run once', () => {
     const world = managedTask()
     world.server((change) => Object.assign(change.unit.guard, { mode: 'hold' }))
-    const words = wrote(world, 'Merge it', 'chat')
+    const words = wrote(world, 'Merge it', 'card')
     const isDenied = () =>
       world.agent((change) => judgeCall(change, { ref: `call-${++calls}`, line: 'gh pr merge 7' })) !== null
     expect([isDenied(), isDenied(), world.due()]).toEqual([true, true, ['act']])

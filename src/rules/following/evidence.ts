@@ -1,13 +1,25 @@
+import { askedWords } from '../asks/ask.ts'
 import { forgetDialogIfSettled } from '../asks/dialog-endings.ts'
 import { pendingDialogOf } from '../asks/dialogs.ts'
 import { endAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
-import { findQuote, isHedged, isPlainOrder, orders } from '../consent/index.ts'
+import {
+  findQuote,
+  isHedged,
+  isPlainOrder,
+  isQuestion,
+  isRefusal,
+  mentions,
+  namesOf,
+  singlesOut,
+  speaksOf,
+} from '../consent/index.ts'
 import { allowOnce, type GuardedRun } from '../guard/acts.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
 import { isBlocking, type Task, type TaskChange } from '../tasks/task.ts'
 import { headline, text, verbatim } from '../text/text.ts'
+import { inWords } from '../text/words.ts'
 import { isQuestionInWords, requireOpenAsk } from './questions.ts'
 
 /** A whole message that the server itself saw a person write. */
@@ -39,6 +51,9 @@ export function closeOnWords(change: TaskChange, id: string, quote: string, writ
     throw new Refusal('forbidden', 'close_needs_click', { kind: ask.kind })
   if (pending && isBlocking(pending)) throw new Refusal('forbidden', 'close_dialog_waits')
   const words = requireQuoted(quote, written, ask.askedAt)
+  // The evidence is shown on the task, where a message about something else would also be read by others.
+  const about = [namesOf(change.unit), inWords(ask.title), ...ask.choices, inWords(askedWords(ask))].join('\n')
+  if (words.where === 'chat' && !mentions(words.text, about)) throw new Refusal('forbidden', 'evidence_about_another')
   endAsk(change, ask, {
     channel: words.where,
     answer: null,
@@ -50,15 +65,25 @@ export function closeOnWords(change: TaskChange, id: string, quote: string, writ
   return words
 }
 
-/** A merge or deployment whose ask has not shown yet turns out to have been allowed. Nothing later is. */
-export function allowOnWords(change: TaskChange, ref: string, quote: string, written: PersonsWords[]): void {
-  const { following, createdAt } = change.unit
+/**
+ * A merge or deployment whose ask has not shown yet turns out to have been allowed. Nothing later is.
+ * `otherTasks` names those that a message in the chat could have meant instead.
+ */
+export function allowOnWords(
+  change: TaskChange,
+  ref: string,
+  quote: string,
+  written: PersonsWords[],
+  otherTasks: string[],
+): void {
+  const task = change.unit
+  const { following } = task
   const run = following.withheld.find((one) => one.ref === ref)
   if (!run) throw new Refusal('conflict', 'act_not_withheld')
-  const words = requireQuoted(quote, written, createdAt)
+  const words = requireQuoted(quote, written, consentCountsFrom(task))
+  if (!isAbout(task, words, otherTasks)) throw new Refusal('forbidden', 'evidence_about_another')
   if (!run.acts.every((act) => isPlainOrder(words.text, act))) throw new Refusal('forbidden', 'act_consent_unclear')
-  if (written.some((later) => later.at > words.at && mayTakeBack(later, run.acts)))
-    throw new Refusal('forbidden', 'act_consent_overtaken')
+  if (mayBeTakenBack(task, words, run, written)) throw new Refusal('forbidden', 'act_consent_overtaken')
   const spent = run.acts.map((act) => `${words.at} ${act}`)
   if (spent.some((key) => following.spentConsents.includes(key))) throw new Refusal('forbidden', 'act_consent_spent')
   following.spentConsents.push(...spent)
@@ -72,13 +97,34 @@ export function allowOnWords(change: TaskChange, ref: string, quote: string, wri
   })
 }
 
-/** The chat is about every task, so there a misgiving counts only if it names the act. */
-function mayTakeBack(later: PersonsWords, acts: GuardedRun['acts']): boolean {
-  return isHedged(later.text) && (later.where !== 'chat' || acts.some((act) => orders(later.text, act)))
+/** What they allowed before they denied a command does not allow its next try. */
+function consentCountsFrom({ createdAt, following }: Task): number {
+  return following.deniedAt ?? createdAt
+}
+
+function isAbout(task: Task, { where, text: said }: PersonsWords, otherTasks: string[]): boolean {
+  return where !== 'chat' || singlesOut(said, namesOf(task), otherTasks)
+}
+
+/** The chat is about every task, so there a misgiving must speak of the act or the task, or follow the consent at once. */
+function mayBeTakenBack(task: Task, consent: PersonsWords, { acts }: GuardedRun, written: PersonsWords[]): boolean {
+  const since = written.filter(({ at }) => at > consent.at)
+  const next = consent.where === 'chat' ? since.find(({ where }) => where === 'chat') : undefined
+  return since.some((later) => {
+    const { where, text: said } = later
+    if (!isHedged(said) && !isRefusal(said)) return false
+    if (where !== 'chat' || acts.some((act) => speaksOf(said, act))) return true
+    return !isQuestion(said) && (later === next || mentions(said, namesOf(task)))
+  })
 }
 
 /** Whether any message could allow this act, were the manager to quote it. */
 export function mayHoldConsent(task: Task, ref: string, written: PersonsWords[]): boolean {
   const acts = task.following.withheld.find((run) => run.ref === ref)?.acts ?? []
-  return written.some(({ at, text: words }) => at > task.createdAt && acts.every((act) => isPlainOrder(words, act)))
+  return written.some(
+    (words) =>
+      words.at > consentCountsFrom(task) &&
+      acts.every((act) => isPlainOrder(words.text, act)) &&
+      isAbout(task, words, []),
+  )
 }

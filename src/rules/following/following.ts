@@ -33,6 +33,8 @@ export interface Following {
   withheld: (GuardedRun & { showAt: number })[]
   /** A message allows one merge and one deployment, and no more. */
   spentConsents: string[]
+  /** When a person last denied a held command. */
+  deniedAt?: number
 }
 
 export function notFollowedYet(): Following {

@@ -1,5 +1,6 @@
 import { answerTaskAsk } from '../asks/answers.ts'
 import { type Ask, type AskEnding, askedWords, isOpen, type Joiner } from '../asks/ask.ts'
+import { takeBackNotice } from '../asks/lifecycle.ts'
 import { offerOf } from '../asks/offers.ts'
 import { actingAs, record } from '../change.ts'
 import { Refusal } from '../refusal.ts'
@@ -22,7 +23,7 @@ export function joinQuestion(change: TaskChange, id: string, host: { task: Task;
   requireJoinable(ask, task)
   ask.joinedTo = { taskId: host.task.id, askId: host.ask.id, name: host.task.title }
   // One that joins as it is raised is no news.
-  change.notices = change.notices.filter(({ askId }) => askId !== id)
+  if (takeBackNotice(change, ask)) ask.announceAt = change.now
   record(change, text('journal_manager_joined', { title: ask.title, name: host.task.title }), askedWords(host.ask))
   return { taskId: task.id, askId: ask.id, name: task.title, question: askedWords(ask) }
 }

@@ -5,7 +5,7 @@ import { changeControl } from '../tasks/control.ts'
 import { giveUpOnReplies } from '../tasks/settle.ts'
 import { verbatim } from '../text/text.ts'
 import { inWords } from '../text/words.ts'
-import { judgePlan, LONGEST_PLAN_CHARACTERS, type PlanVerdict, planMark, planWithManager } from './plans.ts'
+import { judgePlan, type PlanVerdict, planMark, planWithManager } from './plans.ts'
 
 /** The plan is with the manager, and `judge` gives a verdict on it as it is now. */
 function planned() {
@@ -96,7 +96,7 @@ test('the manager judges only a plan that it was given whole', () => {
   const unread = managedTask()
   unread.show(dialogs.plan(''))
   expect(unread.due()).toEqual([])
-  unread.show(dialogs.plan('x'.repeat(LONGEST_PLAN_CHARACTERS + 1)))
+  unread.show(dialogs.plan('x'.repeat(unread.policy.longestPlan + 1)))
   expect(unread.openKinds()).toEqual(['plan'])
 })
 

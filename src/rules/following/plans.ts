@@ -10,9 +10,6 @@ import { inWords } from '../text/words.ts'
 import { whyHandsOff } from './limits.ts'
 import { managersWords } from './words.ts'
 
-/** The manager judges only a plan that it is given whole. */
-export const LONGEST_PLAN_CHARACTERS = 60_000
-
 type PendingPlan = PendingDialog & { dialog: Extract<Dialog, { kind: 'plan' }> }
 
 export type PlanVerdict = 'approve' | 'send_back' | 'ask'
@@ -27,7 +24,7 @@ export function planWithManager({ dialogs }: Task): PendingPlan | undefined {
 
 export function canManagerJudge({ unit: task, now, policy }: TaskChange, pending: PendingDialog): boolean {
   const { dialog, terminalOnly } = pending
-  if (dialog.kind !== 'plan' || dialog.plan.length > LONGEST_PLAN_CHARACTERS || terminalOnly) return false
+  if (dialog.kind !== 'plan' || dialog.plan.length > policy.longestPlan || terminalOnly) return false
   return policy.manager === 'on' && !task.ending && !wasDone(task) && whyHandsOff(task, now, policy) === null
 }
 

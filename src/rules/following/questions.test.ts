@@ -5,6 +5,7 @@ import type { Ask } from '../asks/ask.ts'
 import { verbatim } from '../text/text.ts'
 import { inWords } from '../text/words.ts'
 import { closeOnWords } from './evidence.ts'
+import { releaseHeldNotices } from './held-notices.ts'
 import { joinQuestion, leaveQuestion, takeJoiner, textWithJoiners } from './joining.ts'
 import { askAboutTask, rewordAsk, withdrawQuestion } from './questions.ts'
 
@@ -90,6 +91,32 @@ describe('a question that joins another', () => {
     host.milestone()
     hear()
     expect([joiner.latest(own).joinedTo, joiner.openKinds(), joiner.messages()]).toEqual([undefined, ['question'], []])
+  })
+
+  test('has no notice of its own, unless it comes back', () => {
+    const [answered, dropped] = [joinedPair(), joinedPair()]
+    for (const { joiner } of [answered, dropped]) joiner.pass(HOUR)
+    answered.host.answer(answered.host.latest(answered.asked), 'Red')
+    dropped.host.milestone()
+    expect(dropped.joiner.announced).toEqual([])
+    for (const { hear } of [answered, dropped]) hear()
+    expect([answered.joiner.announced, dropped.joiner.announced]).toMatchObject([[], [{ askId: dropped.own.id }]])
+  })
+
+  test.each<[string, (world: ManagedWorld) => unknown]>([
+    ['its turn ends', (world) => world.beginTurn()()],
+    ['its turn fails', (world) => world.beginTurn()(false)],
+    ['it is paused', (world) => world.setManager('paused')],
+    ['it is slow', (world) => world.pass(world.policy.joinWithinMs)],
+    ['there is none to join', (world) => world.server(releaseHeldNotices)],
+  ])('is announced once if the manager does not join it: %s', (_, happen) => {
+    const world = managedTask()
+    const { id } = world.ask()
+    expect([world.openKinds(), world.announced]).toEqual([['question'], []])
+    happen(world)
+    expect(world.announced).toMatchObject([{ kind: 'question', askId: id }])
+    world.pass(HOUR)
+    expect(world.announced).toHaveLength(1)
   })
 
   test('makes no chain, and never joins a permission or another person’s task', () => {

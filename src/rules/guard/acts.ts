@@ -161,6 +161,7 @@ export function answerDeployAsk(change: TaskChange, ask: Ask, isAllowed: boolean
     return
   }
   if (isAllowed) allowOnce(change, line)
+  else change.unit.following.deniedAt = change.now
   tellAgent(
     change,
     text(isAllowed ? 'tell_act_allowed' : 'tell_act_denied', { command: line, words: words ?? '' }),

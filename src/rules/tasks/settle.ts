@@ -7,6 +7,7 @@ import { beginCertification, recertifyAt } from '../certificates/certification.t
 import { actingAs } from '../change.ts'
 import { followEvents } from '../following/events.ts'
 import { cappedUntil } from '../following/following.ts'
+import { followHeldNotices } from '../following/held-notices.ts'
 import { nudgesAskDueAt, raiseNudgesAsk } from '../following/nudges.ts'
 import { followPlan } from '../following/plans.ts'
 import { followAttempt } from '../goals/attempts.ts'
@@ -101,6 +102,7 @@ export function settleTask(decision: TaskChange): number | null {
   withdrawAfterEnding(change)
   followAmendments(change)
   followEvents(change)
+  followHeldNotices(change)
   timeSteps(change)
   explainWaiting(change)
   relabel(change)
@@ -114,6 +116,7 @@ export function settleTask(decision: TaskChange): number | null {
   const times = [
     ...deadlines(change).map(([at]) => at),
     ...looks,
+    ...task.asks.map(({ announceAt }) => announceAt ?? null),
     worksUntil(task, policy),
     standingBackUntil(task, policy),
     cappedUntil(task, now, policy),

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { taskBriefing } from '../../../manager/briefing/task.ts'
 import { SERVER } from '../../../rules/actor.ts'
-import { dueEvents, turnEnded } from '../../../rules/following/events.ts'
+import { dueEvents, isReading, turnEnded } from '../../../rules/following/events.ts'
 import { mayHoldConsent, type PersonsWords } from '../../../rules/following/evidence.ts'
 import type { ManagerEvent } from '../../../rules/following/following.ts'
 import { callForPatrol } from '../../../rules/following/patrol.ts'
@@ -14,7 +14,7 @@ import { changeTask, decide } from '../../decide.ts'
 import { readTask } from '../../read-task.ts'
 import { catchUp } from '../../sensors/transcripts.ts'
 import { applyToTask, taskIn } from '../../transaction.ts'
-import { runTurn } from '../run-turn.ts'
+import { runTurn, type TurnOutcome, type TurnRequest } from '../run-turn.ts'
 import type { Turn } from '../tool.ts'
 import { applyToPatrol } from './patrol-unit.ts'
 import { personsWordsOn } from './persons-words.ts'
@@ -51,6 +51,21 @@ async function briefingOn(app: App, task: Task, events: ManagerEvent[], written:
   })
 }
 
+/** Words may be typed while the turn waits for a slot on some other account. */
+async function runTaskTurn(app: App, id: string, request: TurnRequest): Promise<TurnOutcome> {
+  const hurry = new AbortController()
+  function onTask(changedId: string, task: Task | null): void {
+    if (changedId === id && task?.following.events.some(isReading)) hurry.abort()
+  }
+  app.events.on('task', onTask)
+  try {
+    onTask(id, await readTask(app, id))
+    return await runTurn(app, { ...request, hurry: hurry.signal })
+  } finally {
+    app.events.off('task', onTask)
+  }
+}
+
 /** Gives the manager a task's events. They leave the task only once their turn has ended, so a crash loses none. */
 export async function follow(app: App, id: string): Promise<void> {
   await catchUp(app, id)
@@ -69,7 +84,7 @@ export async function follow(app: App, id: string): Promise<void> {
   }
 
   if (due(await readTask(app, id)).length === 0 && app.policy.manager === 'on') return
-  const { result } = await runTurn(app, { turn, prompt })
+  const { result } = await runTaskTurn(app, id, { turn, prompt })
   if (app.closing.aborted) return
   await decide(app, async (transaction) => {
     const task = await taskIn(transaction, id)

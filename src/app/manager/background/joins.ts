@@ -1,7 +1,10 @@
 import { SERVER } from '../../../rules/actor.ts'
 import { type Ask, isOpen } from '../../../rules/asks/ask.ts'
+import { releaseHeldNotices } from '../../../rules/following/held-notices.ts'
 import { dropJoiner, leaveQuestion } from '../../../rules/following/joining.ts'
-import type { TaskChange } from '../../../rules/tasks/task.ts'
+import { isQuestionInWords } from '../../../rules/following/questions.ts'
+import type { Task, TaskChange } from '../../../rules/tasks/task.ts'
+import { listOpenAsks } from '../../../store/ask-queries.ts'
 import { applyToTask, type Transaction, taskIn } from '../../transaction.ts'
 import type { Watcher } from '../../watchers.ts'
 
@@ -14,9 +17,18 @@ function isSettled(ask: Ask): boolean {
   return !isOpen(ask) && ask.held !== 'provisional'
 }
 
+async function hasQuestionToJoin({ writing }: Transaction, { id, owner }: Task): Promise<boolean> {
+  const open = await listOpenAsks(writing.db)
+  return open.some(({ ask, task }) => task && task.id !== id && task.owner === owner && isQuestionInWords(ask))
+}
+
 /** Carries one answer to every task that joined its question, and undoes a join when either side changes. */
 export const joinWatcher: Watcher = {
-  async task(transaction, { before, change }) {
+  async task(transaction, { before, after, change }) {
+    const isNewlyHeld = ({ id, announceAt, joinedTo }: Ask): boolean =>
+      announceAt !== undefined && !joinedTo && !before?.asks.some((earlier) => earlier.id === id)
+    if (after.asks.some(isNewlyHeld) && !(await hasQuestionToJoin(transaction, after)))
+      await tell(transaction, after.id, releaseHeldNotices)
     for (const ask of change.unit.asks) {
       const { joiners: earlier = [], joinedTo } = before?.asks.find(({ id }) => id === ask.id) ?? {}
       const leaving = ask.joiners ? (isSettled(ask) ? ask.joiners : []) : earlier

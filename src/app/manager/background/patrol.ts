@@ -22,9 +22,6 @@ import { personsWordsOn } from './persons-words.ts'
 import { screenOf } from './screen.ts'
 import { sharedAsksSection } from './shared-asks.ts'
 
-/** The rest wait for the next patrol. */
-const TASKS_A_PATROL = 25
-
 type Finding = Pick<PatrolCase, 'task' | 'events' | 'look'>
 
 interface Survey extends Pick<Patrol, 'looks' | 'revision' | 'answers'> {
@@ -50,7 +47,8 @@ async function survey(app: App, unit: Patrol): Promise<Survey> {
     const isWorthIt = look !== null && isWorthATurn(look, now, app.policy)
     if (isWorthIt || events.length > 0) found.push({ task, events, look: isWorthIt ? look : null })
   }
-  const findings = found.slice(0, TASKS_A_PATROL)
+  // The rest wait for the next patrol.
+  const findings = found.slice(0, app.settings.manager.patrolTasks)
   for (const { task, look } of findings) if (look) looks[task.id] = { ...look, shown: true }
   return { findings, looks, answers: unit.answers, revision: found.length > findings.length ? unit.revision : revision }
 }

@@ -3,6 +3,7 @@ import { correctToMerged } from '../../../rules/following/corrections.ts'
 import { allowOnWords } from '../../../rules/following/evidence.ts'
 import { nudgeAgent } from '../../../rules/following/nudges.ts'
 import { judgePlan } from '../../../rules/following/plans.ts'
+import { otherTaskNames } from '../../chat/turn.ts'
 import { readTask } from '../../read-task.ts'
 import { readTaskBranch } from '../../sensors/branches.ts'
 import { catchUp } from '../../sensors/transcripts.ts'
@@ -53,7 +54,8 @@ export const taskTools = [
       const { app, turn } = call
       await catchUp(app, turn.taskId)
       const written = await personsWordsOn(app, await readTask(app, turn.taskId))
-      await actOnTask(call, turn.taskId, (change) => allowOnWords(change, input.act, input.quote, written), {
+      const others = await otherTaskNames(app.store.db, turn.taskId)
+      await actOnTask(call, turn.taskId, (change) => allowOnWords(change, input.act, input.quote, written, others), {
         isReading: true,
       })
       return 'Allowed, this once. Their whole message is kept as the evidence.'

@@ -77,5 +77,8 @@ export const chat = {
   answer_would_refuse:
     'Their message reads as a yes, and as free text it would be a no. Ask them to click the ask’s button.',
   answer_not_offered: 'This ask does not take that. Its verbs: {{verbs}}',
+  goal_note_not_asked: 'Their message is not one to pass on to that goal. If they want that, ask them to name it.',
+  evidence_about_another:
+    'The chat is about all their tasks, and that message does not name this one. Leave it to the person.',
   answer_is_a_proposal: 'That is a proposal: use the tools for proposals.',
 } as const
