@@ -4,18 +4,19 @@ import { readTask } from '../../src/app/read-task.ts'
 import { readUnit } from '../../src/app/units/changes.ts'
 import { PATROL_ID } from '../../src/rules/following/patrol.ts'
 import { inboxTitles, noticesOf, outcomes, puppet, use } from '../support/background.ts'
+import { makeRepo } from '../support/git.ts'
 import { startManagedVigie } from '../support/manager.ts'
 import { underMovedClock } from '../support/moved-clock.ts'
+import { sharedSetup } from '../support/shared-checkout.ts'
 import { script } from '../support/shell-tasks.ts'
 import { HOUR } from '../support/task-world.ts'
 
 const QUESTION = 'Which Node version do we target?'
 
 test('a day of 25 tasks calls no model for milestones or quiet patrols, and shows no question twice', async () => {
-  const { vigie, manager } = await startManagedVigie('claude', {
-    config: { maxRunning: 25, timings: { joinWithin: '1h' } },
-    repo: { files: { 'notes.md': 'Notes' } },
-  })
+  // A worktree costs a hundred runs of git a task, and changes nothing for the manager, so only one task has one.
+  const setup = sharedSetup('', { 'notes.md': 'Notes' }, { maxRunning: 25, timings: { joinWithin: '1h' } })
+  const { vigie, manager } = await startManagedVigie('claude', setup)
   const clock = await underMovedClock(vigie)
   const patrolsMade = async () => (await readUnit(clock.app().store.db, patrolKind, PATROL_ID)).made
   const stored = (id: string) => readTask(clock.app(), id)
@@ -34,24 +35,26 @@ test('a day of 25 tasks calls no model for milestones or quiet patrols, and show
     }
   }
 
-  async function work(prompt = '') {
-    const task = await puppet(vigie, prompt)
+  const waitsFor = (id: string, kind: string) =>
+    expect.poll(() => stored(id)).toMatchObject({ certificate: { verified: true }, asks: [{ kind }] })
+
+  async function work() {
+    const task = await puppet(vigie)
     for (const text of ['Read the code', 'Wrote the tests', 'Tests pass']) await task.report('milestone', { text })
     return task
   }
 
-  async function finish(task: Awaited<ReturnType<typeof work>>, kind = 'review') {
-    if (kind === 'review') await task.report('deliver', { paths: ['notes.md'] })
+  async function finish(task: Awaited<ReturnType<typeof work>>) {
+    await task.report('deliver', { paths: ['notes.md'] })
     await task.report('finish', { summary: 'Done' })
-    await expect.poll(() => stored(task.id)).toMatchObject({ certificate: { verified: true }, asks: [{ kind }] })
+    await waitsFor(task.id, 'review')
   }
 
   const plainWork = (count: number) => Promise.all(Array.from({ length: count }, async () => finish(await work())))
 
-  // One task waits on a merge all day. The others wait on a review, which asks far less of git.
-  const merging = await work(`${script.commit('a.txt')}; echo committed`)
-  await expect.poll(() => vigie.screen(merging.id)).toContain('committed')
-  await finish(merging, 'merge')
+  await vigie.call('POST /api/repos', { path: makeRepo(vigie.folder, { name: 'site' }) })
+  const merging = await vigie.launch({ repo: 'site', prompt: `${script.commit('a.txt')}; ${script.finish}` })
+  await waitsFor(merging.id, 'merge')
   for (const count of [6, 5, 5]) {
     await plainWork(count)
     await pass(3)
@@ -69,16 +72,17 @@ test('a day of 25 tasks calls no model for milestones or quiet patrols, and show
 
   const third = await puppet(vigie, `echo 'Node 20 or 22?'`)
   await expect.poll(() => vigie.screen(third.id)).toContain('Node 20 or 22?')
+  await expect.poll(() => stored(third.id)).toMatchObject({ session: { phase: 'running' } })
   const noticed = manager.next('patrol', [
     use('put_question', { on: third.id, question: 'Node 20 or 22?', sameAs: first.askId(1) }),
   ])
-  await pass(1)
+  // Its output may be noticed only as the first hour ends.
+  await pass(2)
   expect([outcomes(await noticed), (await noticed).prompt.match(/^## Task|^Node 20 or 22\?/gm)]).toEqual([
     ['ok'],
     ['## Task', 'Node 20 or 22?'],
   ])
 
-  await pass(1)
   await clock.restart()
   await pass(2)
   expect(lanes()).toEqual(['task', 'task', 'patrol'])
