@@ -30,6 +30,7 @@ import { binFolder, spoolFolder } from './paths.ts'
 import { firstOwner } from './people.ts'
 import { followTasks } from './sensors/follow.ts'
 import { followHostedPrs } from './sensors/hosted-prs.ts'
+import { rescheduleQueue } from './waves/changes.ts'
 
 export interface AppOptions {
   home: string
@@ -150,6 +151,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
         )
       }
       inBackground(app, 'settling the goals', decide(app, settleGoals))
+      inBackground(app, 'scheduling the next wave', rescheduleQueue(app))
     },
     async close() {
       closing.abort()

@@ -53,6 +53,9 @@ function isDiscarding(subcommand: string, args: Arguments): boolean {
       return verb !== 'log'
     case 'sparse-checkout':
       return verb !== 'list'
+    case 'apply':
+      // Piped in, it is a diff of the checkout: everybody's changes.
+      return hasOption(args, '-R --reverse') && !hasOption(args, '--check') && (verb === '' || verb === '-')
     case 'submodule':
       return verb === 'deinit' || (verb === 'update' && hasOption(args, '-f --force'))
     case 'branch':
@@ -69,6 +72,8 @@ function gitActOf({ subcommand, args }: GitCall): Forbidden['act'] | null {
   if (isHelpOrDryRun(parsed)) return null
   if (subcommand === 'push') return hasOption(parsed, '-n') ? null : 'push'
   if (committing.includes(subcommand)) return 'commit'
+  if (subcommand === 'subtree' && parsed.operands.includes('push')) return 'push'
+  if (subcommand === 'subtree' && parsed.operands.some((word) => /^(add|merge|pull)$/.test(word))) return 'commit'
   return isDiscarding(subcommand, parsed) ? 'discard' : null
 }
 

@@ -99,6 +99,10 @@ test('a restore is committed at once and alone, and never over uncommitted work'
   writeFiles(repo, { 'art/hero.png': 'unsaved', 'art/map.png': 'being drawn' })
   await expect(restore('HEAD~')).rejects.toMatchObject({ code: 'restore_would_lose' })
 
+  git(repo, 'update-index', '--assume-unchanged', 'art/hero.png')
+  await expect(restore('HEAD~')).rejects.toMatchObject({ code: 'restore_would_lose' })
+  git(repo, 'update-index', '--no-assume-unchanged', 'art/hero.png')
+
   writeFiles(repo, { 'art/hero.png': 'bad' })
   expect((await vigie.cli('restore', 'art', '--from', 'HEAD~')).stdout).toMatch(/restore\n {2}committed +T-3/)
   expect(subjects(repo)).toEqual(['Write art/hero.png', expect.stringMatching(/^Restore art from \w{8}$/)])

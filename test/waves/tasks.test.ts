@@ -1,18 +1,17 @@
 import { appendFileSync, existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { parse, stringify } from 'yaml'
 import { git, writeFiles } from '../support/git.ts'
 import { underMovedClock } from '../support/moved-clock.ts'
 import { depositFiles, endDay, launchDepositor, sharedSetup, subjects } from '../support/shared-checkout.ts'
-import { DAY } from '../support/task-world.ts'
+import { DAY, HOUR } from '../support/task-world.ts'
 import { startVigie } from '../support/vigie.ts'
 
 test('a task finishes on its ticket, the day’s end commits it, and clean-up removes nothing', async () => {
-  const vigie = await startVigie(sharedSetup('verify: test -e b.txt', {}, { waves: {} }))
+  const vigie = await startVigie(sharedSetup('verify: test -e b.txt'))
   const clock = await underMovedClock(vigie)
   const { repo } = vigie
-  // Whatever the time, the next end of day is then hours away.
-  clock.skip(new Date().setHours(24 + 9) - Date.now())
   const prompt = [
     'echo "$VIGIE_PROTOCOL" > draft.txt',
     "vigie report subtask 'echo b > b.txt; vigie report deposit b.txt -m Second; vigie report finish Done'",
@@ -24,7 +23,10 @@ test('a task finishes on its ticket, the day’s end commits it, and clean-up re
   expect([worktree, branch, review.title, subjects(repo)]).toEqual([repo, null, 'Certified: review 2 tickets', []])
   expect(readFileSync(join(repo, 'draft.txt'), 'utf8')).toContain('Never commit or push')
 
-  await clock.restart(DAY)
+  // The schedule was off when they were deposited.
+  const { waves, ...config } = parse(readFileSync(join(vigie.home, 'config.yaml'), 'utf8'))
+  writeFiles(vigie.home, { 'config.yaml': stringify(config) })
+  await clock.restart(DAY + HOUR)
   const task = await vigie.until(id, { tickets: [{ state: 'committed' }], certificate: { verified: true } })
   expect([subjects(repo), task.tickets[0].commit]).toEqual([['Second', 'First'], git(repo, 'rev-parse', 'HEAD')])
 

@@ -21,3 +21,8 @@ export function changeQueue<Result>(
 ): Promise<Result> {
   return decide(app, (transaction) => applyToQueue(transaction, actor, rule))
 }
+
+/** The stored deadline comes from the settings of the last run, and `waves.endOfDay` may have changed since. */
+export async function rescheduleQueue(app: App): Promise<void> {
+  if ((await readQueue(app.store.db)).waitingSince !== null) await changeQueue(app, () => undefined)
+}

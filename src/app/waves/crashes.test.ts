@@ -13,8 +13,8 @@ const SEED = 20_260_101
 type Rig = ReturnType<typeof gateRig>
 
 /**
- * One life of the gatekeeper. Each call that it makes has a point just before it and one just after, named by where
- * the queue stands. It dies at the first point that `diesAt` accepts, and nothing that it calls afterwards happens.
+ * One life of the gatekeeper. A point follows each of its calls, and so precedes the next, named by where the queue
+ * stands. It dies at the first point that `diesAt` accepts, and nothing that it calls afterwards happens.
  */
 async function live({ desk, world }: Rig, diesAt: (point: string) => boolean): Promise<boolean> {
   const death = new AbortController()
@@ -31,9 +31,9 @@ async function live({ desk, world }: Rig, diesAt: (point: string) => boolean): P
     const wrap =
       (name: string, call) =>
       async (...args) => {
-        pass(`before ${name}`)
+        death.signal.throwIfAborted()
         const result = await call(...args)
-        pass(`after ${name}`)
+        pass(name)
         return result
       }
     return Object.fromEntries(Object.entries(calls).map(([name, call]) => [name, wrap(name, call)])) as Calls
@@ -86,7 +86,7 @@ async function survives(repos: string[], diesAt: (point: string) => boolean): Pr
 }
 
 test('killed once at every point of a wave, it commits each ticket once and touches nobody’s work', async () => {
-  expect(await survives(['addon'], () => true)).toBeGreaterThan(100)
+  expect(await survives(['addon'], () => true)).toBeGreaterThan(50)
 }, 180_000)
 
 test('the same holds for any tickets, and any choice of points', async () => {

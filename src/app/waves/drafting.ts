@@ -3,7 +3,7 @@ import type { Staged } from '../../host/shared/draft.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { headline, verbatim } from '../../rules/text/text.ts'
-import { pathsOf, requireAsListed } from '../../rules/waves/comparison.ts'
+import { isAsListed, pathsOf, requireAsListed } from '../../rules/waves/comparison.ts'
 import { isPinLine, pinText } from '../../rules/waves/pins.ts'
 import { type CommitQueue, type FileChange, someOf, type Ticket } from '../../rules/waves/queue.ts'
 import { asAppendix, linesBeyond } from '../../rules/waves/shared-files.ts'
@@ -49,6 +49,13 @@ async function restore({ checkout, site }: Job, { files }: Ticket, source: strin
   if (untouched.length > 0) await checkout.restoreFiles(source, untouched)
 }
 
+/** A file committed by hand just as it was deposited shows no change, and would pass for one that was put back. */
+async function requireNotCommitted({ checkout, site }: Job, { head, files }: Ticket): Promise<void> {
+  const committed = new Set(pathsOf(await checkout.changesBetween(head, site.head)))
+  const paths = pathsOf(files).filter((path) => committed.has(path))
+  if (paths.length > 0) throw new Refusal('conflict', 'wave_paths_committed', { paths: someOf(paths) })
+}
+
 export async function draftTicket(job: Job, ticket: Ticket): Promise<Content> {
   const { checkout, site } = job
   await requireExpectedHead(job, ticket.branch)
@@ -57,6 +64,7 @@ export async function draftTicket(job: Job, ticket: Ticket): Promise<Content> {
   await checkout.startFrom(site.head)
   if (ticket.restores) await restore(job, ticket, ticket.restores)
   const staged = await checkout.stage(pathsOf(ticket.files))
+  if (!isAsListed(ticket.files, staged.files)) await requireNotCommitted(job, ticket)
   requireAsListed(ticket.files, staged.files, 'anybody')
   return { ...staged, message: ticket.message, changes: ticket.changes, entries: [] }
 }

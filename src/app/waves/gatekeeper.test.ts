@@ -4,66 +4,80 @@ import { expect, test } from 'vitest'
 import { gateRig } from '../../../test/support/gate-rig.ts'
 import { commitFile, git, writeFiles } from '../../../test/support/git.ts'
 import { writeScript } from '../../../test/support/scratch.ts'
+import { hiddenInTheWay } from '../../host/shared/paths.ts'
+import { keepGate } from './gatekeeper.ts'
 
 const read = (root: string, path: string) => readFileSync(join(root, path), 'utf8')
 const hook = (root: string, name: string, body: string) => writeScript(join(root, '.git/hooks', name), body)
-const onB = (line: string) => `git diff --cached --quiet -- b.txt || { ${line}; }`
+const on = (path: string, line: string) => `git diff --cached --quiet -- ${path} || { ${line}; }`
 
+/** Its `cause` returns what mends it. */
 interface Trouble {
+  path: string
   why: string
-  cause(root: string): unknown
-  mend(root: string): unknown
+  cause(root: string): () => void
 }
 
-const byHook = (name: string, body: string, why: string): Trouble => ({
+const byHook = (path: string, name: string, line: string, why: string): Trouble => ({
+  path,
   why,
-  cause: (root) => hook(root, name, body),
-  mend: (root) => rmSync(join(root, '.git/hooks', name)),
+  cause(root) {
+    const script = hook(root, name, on(path, line))
+    return () => rmSync(script)
+  },
 })
 
-const TROUBLES: Record<string, Trouble> = {
-  'a failed check': {
-    why: 'failed. Make it pass, then try again.\nb is broken',
-    cause: (root) => writeFiles(root, { broken: '' }),
-    mend: (root) => rmSync(join(root, 'broken')),
+const TROUBLES: Trouble[] = [
+  {
+    path: 'checked',
+    why: 'failed. Make it pass, then try again.\nIt is broken',
+    cause(root) {
+      writeFiles(root, { broken: '' })
+      return () => rmSync(join(root, 'broken'))
+    },
   },
-  'a changed frozen path': {
+  {
+    path: 'b.txt',
     why: 'These frozen paths changed after the deposit: b.txt',
-    cause: (root) => writeFiles(root, { 'b.txt': 'XX\n' }),
-    mend: (root) => writeFiles(root, { 'b.txt': 'b2\n' }),
+    cause(root) {
+      writeFiles(root, { 'b.txt': 'XXX\n' })
+      return () => writeFiles(root, { 'b.txt': 'new\n' })
+    },
   },
-  'a commit during the wave': byHook(
+  byHook(
+    'raced',
     'pre-commit',
-    onB('git update-ref HEAD $(git commit-tree -p HEAD -m Stray HEAD^{tree})'),
+    'git update-ref HEAD $(git commit-tree -p HEAD -m Stray HEAD^{tree})',
     'Unexpected HEAD',
   ),
-  'a diff outside the list': byHook('pre-commit', onB('git add d.txt'), 'paths that the ticket does not list: d.txt'),
-  'a hook that alters a listed file': byHook('pre-commit', onB('git add --chmod=+x b.txt'), 'a hook changed b.txt'),
-  'a hook that refuses': byHook('commit-msg', '! grep b.txt "$1"', 'The commit-msg hook refused'),
-}
+  byHook('widened', 'pre-commit', 'git add d.txt', 'paths that the ticket does not list: d.txt'),
+  byHook('altered', 'pre-commit', 'git add --chmod=+x altered', 'a hook changed altered'),
+  byHook('refused', 'commit-msg', '! grep refused "$1"', 'The commit-msg hook refused'),
+]
 
-test.for(Object.keys(TROUBLES))('%s stops the wave at its ticket, and the next goes on once mended', async (name) => {
-  const { why, cause, mend } = TROUBLES[name]
-  const check = onB('! test -e broken || { echo b is broken; false; }')
-  const rig = gateRig({ game: { check } })
+test('each refusal stops the wave at its ticket, and the next wave goes on once it is mended', async () => {
+  const rig = gateRig({ game: { check: on('checked', '! test -e broken || { echo It is broken; false; }') } })
   const { game } = rig.roots
-  for (const letter of 'abc') await rig.deposit('game', { [`${letter}.txt`]: `${letter}2\n` })
+  const paths = ['a.txt', ...TROUBLES.map(({ path }) => path), 'c.txt']
+  for (const path of paths) await rig.deposit('game', { [path]: 'new\n' })
   writeFiles(game, { 'd.txt': 'unfinished\n' })
-  cause(game)
-  const onDisk = () => [...'abcd'].map((letter) => read(game, `${letter}.txt`))
-  const before = onDisk()
+  const onDisk = () => [...paths, 'd.txt'].map((path) => read(game, path))
 
-  expect(await rig.wave()).toEqual({ verdicts: 'committed refused not_reached', why: expect.stringContaining(why) })
-  expect([rig.world.states(), onDisk()]).toEqual([['T-2 queued', 'T-3 queued'], before])
-  expect(rig.world.queue.asks).toMatchObject([{ kind: 'blocked' }])
+  for (const [index, { why, cause }] of TROUBLES.entries()) {
+    const mend = cause(game)
+    const before = onDisk()
+    const verdicts = `committed refused${' not_reached'.repeat(TROUBLES.length - index)}`
+    expect(await rig.wave()).toEqual({ verdicts, why: expect.stringContaining(why) })
+    const queued = paths.map((_, at) => `T-${at + 1} queued`).slice(index + 1)
+    expect([rig.world.states(), onDisk()]).toEqual([queued, before])
+    expect(rig.world.queue.asks).toMatchObject([{ kind: 'blocked' }])
+    mend()
+  }
 
-  mend(game)
   expect(await rig.wave()).toEqual({ verdicts: 'committed committed', why: null })
-  expect(rig.subjects('game').filter((subject) => subject !== 'Stray')).toEqual(
-    [...'abc'].map((one) => `Write ${one}.txt`),
-  )
+  expect(rig.subjects('game').filter((subject) => subject !== 'Stray')).toEqual(paths.map((path) => `Write ${path}`))
   expect([rig.world.queue.asks, git(game, 'status', '--short')]).toEqual([[], 'M d.txt'])
-})
+}, 120_000)
 
 test('HEAD may move between waves, but not to another branch, backwards, or over a frozen path', async () => {
   const rig = gateRig({ game: {} })
@@ -85,6 +99,8 @@ test('HEAD may move between waves, but not to another branch, backwards, or over
   git(game, 'reset', '--soft', second)
   commitFile(game, 'a.txt', 'by hand\n')
   writeFiles(game, { 'a.txt': 'a2\n' })
+  expect(await why()).toContain('a commit made since the deposit changed a.txt')
+  git(game, 'commit', '--quiet', '--all', '--message', 'As deposited')
   expect(await why()).toContain('a commit made since the deposit changed a.txt')
   git(game, 'reset', '--quiet', second)
   commitFile(game, 'd.txt', 'by hand\n')
@@ -170,4 +186,33 @@ test('a lock that stays stops the wave and is left alone, even when it comes jus
     '',
     [],
   ])
+})
+
+test('what is staged after a crash stays staged, and a status that fails disowns no commit', async () => {
+  const { desk, world, roots, deposit, subjects } = gateRig({ game: {} })
+  const { game } = roots
+  await deposit('game', { 'a.txt': 'a2\n' })
+  world.claim('end-of-day')
+  const change = (rule) => (subjects('game').length > 0 ? Promise.reject(new Error('Killed')) : desk.change(rule))
+  await expect(keepGate({ ...desk, change })).rejects.toThrow('Killed')
+  writeFiles(game, { 'a.txt': 'staged since\n' })
+  git(game, 'add', 'a.txt')
+  git(game, 'config', 'status.showUntrackedFiles', 'nonsense')
+
+  await keepGate({ ...desk, warn: () => undefined })
+  expect(world.queue).toMatchObject({ tickets: [], stopped: null, reports: [{ remaining: [] }] })
+  expect([subjects('game'), git(game, 'show', ':a.txt')]).toEqual([['Write a.txt'], 'staged since'])
+})
+
+test('a file that git is told to overlook is never taken for deleted, nor for free to write over', async () => {
+  const rig = gateRig({ game: { sharedFiles: ['LOG'] } })
+  const { game } = rig.roots
+  git(game, 'update-index', '--skip-worktree', 'LOG')
+  git(game, 'update-index', '--assume-unchanged', 'b.txt')
+  await rig.deposit('game', { 'a.txt': 'a2\n' })
+  expect(await rig.wave()).toEqual({ verdicts: 'committed unchanged', why: null })
+
+  writeFiles(game, { notes: 'untracked' })
+  const paths = ['LOG', 'b.txt', 'c.txt', 'notes/old/one', 'd.txt', 'd.txt/inner', 'new/file']
+  expect(await hiddenInTheWay(game, paths)).toEqual(['LOG', 'b.txt', 'notes'])
 })

@@ -13,6 +13,7 @@ import {
   currentStep,
   indexCaughtUp,
   type Made,
+  type Remaining,
   type Site,
   stepPassed,
   stepRefused,
@@ -38,34 +39,40 @@ function reasonFor(desk: Desk, error: unknown): Text {
   return text('fault', { error: String(error) })
 }
 
-/** The same commit is offered each time, so it makes no odds whether a try cut by a crash got through. */
-async function moveBranch(job: Job, { commit, parent }: Made): Promise<void> {
+/** The same commit is offered each time, so none lands twice. Returns false if a try cut by a crash had got through. */
+async function moveBranch(job: Job, { commit, parent }: Made): Promise<boolean> {
   const { checkout, site, step } = job
   const branch = site.branch ?? ''
   try {
     await requireExpectedHead(job, branch)
     await checkout.advance(branch, parent, commit, step.subject || step.id)
+    return true
   } catch (error) {
     if (!(await checkout.holds(branch, commit))) throw error
+    return false
   }
 }
 
-async function bringCheckoutAlong({ checkout, site }: Job, { commit, files, ledgerLine }: Made): Promise<void> {
+/** Unless the branch has only just moved, somebody may have staged these paths since. */
+async function bringCheckoutAlong({ checkout, site }: Job, made: Made, hasJustMoved: boolean): Promise<void> {
+  const { commit, files, ledgerLine } = made
   const { head, branch } = await checkout.position()
   if (branch !== site.branch) return
-  await (head === commit ? checkout.updateIndex(files) : checkout.catchUpIndex(files)).finally(async () => {
-    if (!site.ledger || !ledgerLine) return
-    const ledger = await checkout.readFile(site.ledger)
-    if (!ledger.includes(ledgerLine)) await checkout.writeFile(site.ledger, asAppendix(ledger, ledgerLine), 'append')
-  })
+  await (hasJustMoved && head === commit ? checkout.updateIndex(files) : checkout.catchUpIndex(files)).finally(
+    async () => {
+      if (!site.ledger || !ledgerLine) return
+      const ledger = await checkout.readFile(site.ledger)
+      if (!ledger.includes(ledgerLine)) await checkout.writeFile(site.ledger, asAppendix(ledger, ledgerLine), 'append')
+    },
+  )
   await checkout.afterCommit()
 }
 
 async function takeStep(job: Job): Promise<Outcome> {
   const { desk, queue, site, step } = job
   if (step.made) {
-    await moveBranch(job, step.made)
-    const aftermath = await bringCheckoutAlong(job, step.made).then(
+    const hasJustMoved = await moveBranch(job, step.made)
+    const aftermath = await bringCheckoutAlong(job, step.made, hasJustMoved).then(
       () => null,
       (error: unknown) => reasonFor(desk, error),
     )
@@ -89,9 +96,8 @@ async function takeStep(job: Job): Promise<Outcome> {
   return (change) => commitMade(change, made)
 }
 
-async function auditSite(wave: Wave, { repo, branch }: Site, checkout: Checkout): Promise<Audit> {
+async function confirmedCommits(wave: Wave, { repo, branch }: Site, checkout: Checkout): Promise<string[]> {
   const made = wave.steps.flatMap((step) => (step.repo === repo && step.made ? [step.made] : []))
-  const { head } = await checkout.position()
   const found = made.length > 0 ? await checkout.filesOf(made.map(({ commit }) => commit)) : null
   const confirmed: string[] = []
   // Each is the parent of the next, so a branch that holds one holds those before it.
@@ -100,8 +106,13 @@ async function auditSite(wave: Wave, { repo, branch }: Site, checkout: Checkout)
     isHeld ||= await checkout.holds(branch ?? '', commit)
     if (isHeld && isAsListed(files, found?.get(commit) ?? [])) confirmed.unshift(commit)
   }
+  return confirmed
+}
+
+async function remainingIn({ repo }: Site, checkout: Checkout): Promise<Remaining> {
+  const { head } = await checkout.position()
   const status = await checkout.status()
-  return { confirmed, remaining: [{ repo, head, count: status.length, lines: status.slice(0, STATUS_LINES_KEPT) }] }
+  return { repo, head, count: status.length, lines: status.slice(0, STATUS_LINES_KEPT) }
 }
 
 /** The commits of a checkout that cannot be read stay unconfirmed, and so their tickets stay queued. */
@@ -109,9 +120,9 @@ async function audit(desk: Desk, wave: Wave, checkoutAt: CheckoutAt): Promise<Ou
   const all: Audit = { confirmed: [], remaining: [] }
   for (const site of wave.sites.filter(({ repo }) => wave.steps.some((step) => step.repo === repo))) {
     try {
-      const { confirmed, remaining } = await auditSite(wave, site, await checkoutAt(site.root))
-      all.confirmed.push(...confirmed)
-      all.remaining.push(...remaining)
+      const checkout = await checkoutAt(site.root)
+      all.confirmed.push(...(await confirmedCommits(wave, site, checkout)))
+      all.remaining.push(await remainingIn(site, checkout))
     } catch (error) {
       reasonFor(desk, error)
     }

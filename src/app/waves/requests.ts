@@ -1,6 +1,6 @@
 import { tryGit } from '../../host/git.ts'
 import { changesBetween, stagedChanges } from '../../host/shared/changes.ts'
-import { isWithin, pathsInRepository } from '../../host/shared/paths.ts'
+import { hiddenInTheWay, isWithin, pathsInRepository } from '../../host/shared/paths.ts'
 import { findDestination, pushBranch } from '../../host/shared/push.ts'
 import type { Actor } from '../../rules/actor.ts'
 import { record } from '../../rules/change.ts'
@@ -118,6 +118,8 @@ export async function restoreFiles(app: App, request: RestoreRequest, actor: Act
     if (files.length === 0) throw new Refusal('conflict', 'restore_nothing', { commit: shortHash(source) })
     withinPathLimit(app, files.length)
     requireNotFrozen(await readQueue(app.store.db), root, pathsOf(files))
+    const hidden = await hiddenInTheWay(root, pathsOf(files))
+    if (hidden.length > 0) throw new Refusal('conflict', 'restore_would_lose', { paths: someOf(hidden) })
     await checkout.startFrom(position.head)
     const targets = new Map(files.map(({ path, after }) => [path, after]))
     const uncommitted = [...(await checkout.stage(pathsOf(files))).files, ...(await stagedChanges(root))]

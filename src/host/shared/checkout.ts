@@ -3,7 +3,7 @@ import { Refusal } from '../../rules/refusal.ts'
 import type { FileChange } from '../../rules/waves/queue.ts'
 import { exists } from '../files.ts'
 import { checkoutTimeoutMs, git, records, tryGit } from '../git.ts'
-import { asIndexInfo, parseChanges, RAW, stagedChanges } from './changes.ts'
+import { asIndexInfo, changesBetween, parseChanges, RAW, stagedChanges } from './changes.ts'
 import { type Draft, openDraft } from './draft.ts'
 import { runHook } from './hooks.ts'
 import { findGitFolders, operationUnderWay, type Position, type Running, readPosition, runIn } from './position.ts'
@@ -31,6 +31,7 @@ export interface Checkout extends Draft {
   /** The same, later on: only where nobody has staged or committed those paths since. */
   catchUpIndex(files: FileChange[]): Promise<void>
   afterCommit(): Promise<void>
+  changesBetween(from: string, to: string): Promise<FileChange[]>
   filesOf(commits: string[]): Promise<Map<string, FileChange[]>>
   /** The lines of `git status --short`. */
   status(): Promise<string[]>
@@ -75,6 +76,7 @@ export async function openCheckout(root: string, running: Running & { lockWaitMs
       if (files.some(isBehind)) await updateIndex(files.filter(isBehind))
     },
     afterCommit: async () => void (await runHook(folders.hooks, ['post-commit'], runIn(root, running))),
+    changesBetween: (from, to) => changesBetween(root, from, to),
     filesOf: async (commits) =>
       parseChanges(await git(root, ['diff-tree', '--stdin', ...RAW], { input: `${commits.join('\n')}\n` })),
     async status() {

@@ -71,7 +71,8 @@ export async function openDraft(root: string, folders: GitFolders, running: Runn
       isAtStart = true
     },
     // Sorted, a deleted file leaves before the files of the folder that has taken its place arrive.
-    stage: (paths) => update(['--remove', '--stdin'], nulSeparated(paths.toSorted())),
+    // Unless told, git takes a skip-worktree file for deleted, whatever is on disk.
+    stage: (paths) => update(['--remove', '--ignore-skip-worktree-entries', '--stdin'], nulSeparated(paths.toSorted())),
     stageAs: (files) => update(['--index-info'], asIndexInfo(files)),
     reread,
     async check(command) {

@@ -44,3 +44,19 @@ export async function ignoredAmong(root: string, paths: string[]): Promise<strin
   const ignored = await askGit(root, ['check-ignore', '--no-index', '-z', '--stdin'], { input })
   return records(ignored).map((path) => path.slice(2))
 }
+
+function foldersAbove(path: string): string[] {
+  const parent = dirname(path)
+  return parent === '.' ? [] : [parent, ...foldersAbove(parent)]
+}
+
+/** What writing these paths would destroy with no diff to show it: files that git overlooks, or in a folder's place. */
+export async function hiddenInTheWay(root: string, paths: string[]): Promise<string[]> {
+  const listed = new Set(paths)
+  const overlooked = records(await git(root, ['ls-files', '-v', '-z']))
+    .filter((entry) => /^[a-zS] /.test(entry) && listed.has(entry.slice(2)))
+    .map((entry) => entry.slice(2))
+  const above = [...new Set(paths.flatMap(foldersAbove))].filter((path) => !listed.has(path))
+  const found = await Promise.all(above.map((path) => unlessMissing(lstat(join(root, path)))))
+  return [...overlooked, ...above.filter((_, index) => found[index]?.isDirectory() === false)]
+}

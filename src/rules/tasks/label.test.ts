@@ -21,6 +21,8 @@ test('a task is queued, then working from the moment that its worktree is being 
   expect([world.label(), world.why()]).toEqual(['queued', 'Waits for a free slot'])
   world.server(startTask)
   expect([world.label(), world.why()]).toEqual(['working', 'Preparing its worktree'])
+  world.server(({ unit }) => Object.assign(unit.workplace, { kind: 'shared' }))
+  expect(world.why()).toBe('Starting the agent')
 })
 
 test('an open turn is work however long it is silent', () => {

@@ -47,7 +47,8 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   if (session.closing && !task.finish && task.certificate?.verified === false)
     return ['session_closed', text('why_closed_refused', { why: session.closing.why })]
   if (session.closing) return [task.finish ? 'idle' : 'session_closed', session.closing.why]
-  if (session.phase === 'preparing') return ['working', text('why_preparing')]
+  if (session.phase === 'preparing')
+    return ['working', text(task.workplace.kind === 'shared' ? 'why_starting' : 'why_preparing')]
   if (session.phase === 'starting') return ['working', text('why_starting')]
   const isWorking = now < (worksUntil(task, policy) ?? Infinity)
   if (session.absentSince !== null) return [isWorking ? 'working' : 'idle', text('why_absent')]
