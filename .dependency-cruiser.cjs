@@ -1,7 +1,7 @@
 const API = '^src/app/api\\.ts$'
 const TEST = '\\.test\\.tsx?$'
 /** What `serve`, `demo`, `doctor` and `inspect` load on demand. The rest of the CLI is a client of the API. */
-const CLI_WITH_SERVER = '^src/cli/(serve\\.ts|doctor\\.ts|inspect\\.ts|demo/)'
+const CLI_WITH_SERVER = '^src/cli/(serve\\.ts|backup\\.ts|doctor\\.ts|inspect\\.ts|demo/)'
 
 function rule(name, comment, from, to) {
   return { name, comment, severity: 'error', from, to }

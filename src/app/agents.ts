@@ -50,3 +50,9 @@ export async function defaultAgentName(configuration: Configuration): Promise<st
   for (const name of names) if (await isInstalled(agentNamed(configuration, name))) return name
   return names[0] ?? ''
 }
+
+export async function installedAgentNames(configuration: Configuration): Promise<string[]> {
+  const names = agentNames(configuration)
+  const found = await Promise.all(names.map((name) => isInstalled(agentNamed(configuration, name))))
+  return names.filter((_, index) => found[index])
+}

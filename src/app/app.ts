@@ -14,6 +14,7 @@ import type { LiveReply, ReplyNews } from './chat/live.ts'
 import type { Clock } from './clock.ts'
 import type { InBackgroundSlot } from './manager/background-slots.ts'
 import type { EndedTurn, RunningTurn } from './manager/running-turn.ts'
+import type { Cluster } from './nodes/cluster.ts'
 
 export interface AppEvents {
   /** Something was committed. A null task stands for any other unit. */
@@ -23,6 +24,8 @@ export interface AppEvents {
   /** The goal as just committed, when it was paused, resumed or ended, or its budget ran out or was raised. */
   goal: [goal: Goal]
   deadline: [at: number]
+  /** Another node may have changed a unit that is not a task. */
+  heard: []
   /** This person's token or role has changed, so what they hold open must be checked again. */
   rights: [person: Person]
   /** More of the manager's reply to that person, which nobody else may read. */
@@ -36,6 +39,8 @@ export interface AppEvents {
 export interface App {
   home: string
   host: string
+  /** Null on SQLite. */
+  cluster: Cluster | null
   /** Where agents reach the server. */
   url: string
   /** The environment that agents, `setup` and `verify` inherit. */

@@ -20,11 +20,11 @@ export function keepDeadlines(app: App): void {
   async function ring(): Promise<void> {
     armed = null
     try {
-      const due = await dueTaskIds(app.store.db, app.clock.now(), DUE_AT_ONCE)
+      const due = await dueTaskIds(app.store.db, app.host, app.clock.now(), DUE_AT_ONCE)
       await Promise.all(due.map((id) => changeTask(app, id, () => undefined)))
       const others = await dueUnits(app.store.db, app.clock.now(), DUE_AT_ONCE)
       await Promise.all(others.map(({ id, kind }) => changeUnit(app, unitKindNamed(kind), id, () => undefined)))
-      const next = await nextDeadlineAt(app.store.db)
+      const next = await nextDeadlineAt(app.store.db, app.host)
       if (next !== null) arm(next)
     } catch (error) {
       arm(app.clock.now() + AFTER_FAILURE_MS)

@@ -2,13 +2,14 @@ import { type Actor, SERVER } from '../rules/actor.ts'
 import type { Change, Unit } from '../rules/change.ts'
 import { absorbTask } from '../rules/tasks/adoption.ts'
 import { awaitedIds, dependencyChanged } from '../rules/tasks/dependencies.ts'
-import { startTask, waitsOnlyForSlot } from '../rules/tasks/launch.ts'
+import { waitsOnlyForSlot } from '../rules/tasks/launch.ts'
 import { holdsSlot, parentChanged, subtaskChanged, subtaskState } from '../rules/tasks/subtasks.ts'
 import type { Task, TaskChange } from '../rules/tasks/task.ts'
 import { isLost, lossChanged } from '../rules/workspace/workspace.ts'
-import { countWorking, queuedTasks, taskIdsOfConversation } from '../store/task-queries.ts'
+import { queuedTasks, taskIdsOfConversation } from '../store/task-queries.ts'
 import { retireAbsorbed } from '../store/units.ts'
 import type { App } from './app.ts'
+import { fillSlots } from './slots.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
 import { applyToUnit, readUnit } from './units/changes.ts'
 import type { UnitKind } from './units/kind.ts'
@@ -49,17 +50,6 @@ async function mergeTwins(transaction: Transaction, moved: Task): Promise<void> 
     })
     await applyToTask(transaction, survivor, SERVER, (change) => absorbTask(change, absorbed))
     if (isLost(absorbed)) await applyToWorkspace(transaction, SERVER, (change) => lossChanged(change, absorbed, false))
-  }
-}
-
-/** Waiting tasks start in order, as far as the slots go. */
-export async function fillSlots(transaction: Transaction): Promise<void> {
-  const { app, writing } = transaction
-  const waiting = (await queuedTasks(writing.db)).filter(waitsOnlyForSlot)
-  if (waiting.length === 0) return
-  const free = app.policy.maxRunning - (await countWorking(writing.db, app.host))
-  for (const { id } of waiting.slice(0, Math.max(free, 0))) {
-    await applyToTask(transaction, await taskIn(transaction, id), SERVER, startTask)
   }
 }
 

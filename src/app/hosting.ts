@@ -4,7 +4,7 @@ import { resolveBase } from '../host/repository.ts'
 import type { PrKey } from '../rules/prs/hosted.ts'
 import { Refusal } from '../rules/refusal.ts'
 import type { Text } from '../rules/text/text.ts'
-import { listRepos, type Repo } from '../store/records.ts'
+import { clonesOn, type Repo } from '../store/records.ts'
 import type { App } from './app.ts'
 import { repoSettings } from './repos.ts'
 
@@ -44,7 +44,7 @@ export async function placeOf(app: App, root: string | null): Promise<Place | nu
 
 /** The workspace's repository that a PR or an issue belongs to. */
 export async function repoHolding(app: App, { repo: slug }: PrKey, preferred: string | null): Promise<Repo | null> {
-  const repos = (await listRepos(app.store.db)).sort(
+  const repos = (await clonesOn(app.store.db, app.host)).sort(
     (one, other) => +(other.name === preferred) - +(one.name === preferred),
   )
   const hosted: Repo[] = []

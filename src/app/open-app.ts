@@ -1,28 +1,26 @@
 import { EventEmitter, setMaxListeners } from 'node:events'
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises'
-import { hostname } from 'node:os'
+import { mkdir, rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import type { Logger } from 'pino'
 import { createGitHubForge } from '../forge/github/index.ts'
 import { localForge } from '../forge/local/index.ts'
 import { guardedActs } from '../guard/index.ts'
-import { unlessMissing } from '../host/files.ts'
 import { shellQuote } from '../host/shell.ts'
 import { createTmux } from '../host/tmux.ts'
 import { managerChoice, managerState } from '../rules/manager/state.ts'
 import { NOTICE_KINDS } from '../rules/notices/notice.ts'
 import type { Settings } from '../settings/workspace-settings.ts'
-import { createJobQueue } from '../store/job-queue.ts'
+import { createJobQueue, type Worker } from '../store/job-queue.ts'
 import { completeEffect, type Person, pendingEffects } from '../store/records.ts'
-import { openSqlite } from '../store/sqlite.ts'
-import { openStore } from '../store/store.ts'
 import { loadWorkspace } from '../store/units.ts'
 import { type App, type AppEvents, inBackground } from './app.ts'
 import type { Clock } from './clock.ts'
+import { databaseUrl, openEngine, openMigrated } from './database.ts'
 import { keepDeadlines } from './deadlines.ts'
 import { decide } from './decide.ts'
 import { effects } from './effects/index.ts'
 import { settleGoals } from './goals/goals.ts'
+import { hostName } from './host-name.ts'
 import { inheritedEnv } from './inherited-env.ts'
 import { backgroundSlots } from './manager/background-slots.ts'
 import { catchUpOnManager } from './manager/switch.ts'
@@ -52,14 +50,6 @@ export interface OpenApp {
   close(): Promise<void>
 }
 
-/** A laptop's name changes with its network, so the first one is kept. */
-async function hostName(home: string): Promise<string> {
-  const file = join(home, 'host')
-  const kept = (await unlessMissing(readFile(file, 'utf8')))?.trim()
-  if (!kept) await writeFile(file, `${hostname()}\n`, { flush: true })
-  return kept || hostname()
-}
-
 /** Sessions call these by a fixed path, so that they follow Vigie when it is moved or upgraded. */
 async function writeLauncher(home: string, name: string, command: string[]): Promise<void> {
   const path = join(binFolder(home), name)
@@ -71,13 +61,22 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
   for (const folder of [binFolder(home), spoolFolder(home)]) await mkdir(folder, { recursive: true, mode: 0o700 })
   await writeLauncher(home, 'vigie', programs.cli)
   await writeLauncher(home, 'vigie-hook', programs.hook)
-  const store = await openStore(openSqlite(home), home)
+  const engine = await openEngine(home, databaseUrl(settings, env))
+  const store = await openMigrated(engine, home)
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
   const { maxRunning, resumeAtReset, tokenBudget = null, limits, timings } = settings
+  // A node gets its name on joining.
+  const host = 'listen' in engine ? '' : await hostName(home)
+  const worker: Worker = {
+    run: ({ kind, subject }) => effects[kind](app, subject),
+    complete: (effect) => store.write(({ db }) => completeEffect(db, effect)),
+    onError: ({ kind, subject }, error) => log.error({ err: error, task: subject }, `the ${kind} effect failed`),
+  }
   const app: App = {
     home,
-    host: await hostName(home),
+    host,
+    cluster: null,
     url,
     env: inheritedEnv(env),
     settings,
@@ -104,11 +103,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     clock,
     log,
     store,
-    jobs: createJobQueue({
-      run: ({ kind, subject }) => effects[kind](app, subject),
-      complete: (effect) => store.write(({ db }) => completeEffect(db, effect)),
-      onError: ({ kind, subject }, error) => log.error({ err: error, task: subject }, `the ${kind} effect failed`),
-    }),
+    jobs: createJobQueue(host, worker),
     tmux: createTmux(home),
     forge: localForge,
     hosted: createGitHubForge({
@@ -125,6 +120,16 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
     closing: closing.signal,
   }
 
+  async function close(): Promise<void> {
+    closing.abort()
+    await app.jobs.close()
+    await store.close()
+  }
+  const asNode = 'listen' in engine ? { engine, ...(await import('./nodes/join.ts')) } : null
+  await asNode
+    ?.joinCluster(app, asNode.engine, worker)
+    .catch((error: unknown) => close().then(() => Promise.reject(error)))
+
   return {
     app,
     owner: await firstOwner(store, env),
@@ -135,6 +140,8 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       for (const effect of pending) if (effect.kind === 'launch') app.jobs.offer(effect)
       const followAdopted = await followTasks(app, replayReports)
       for (const effect of pending) if (effect.kind !== 'launch') app.jobs.offer(effect)
+      await app.jobs.start?.()
+      asNode?.keepPresence(app)
       inBackground(
         app,
         'catching up on adopted sessions',
@@ -153,10 +160,6 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       inBackground(app, 'settling the goals', decide(app, settleGoals))
       inBackground(app, 'scheduling the next wave', rescheduleQueue(app))
     },
-    async close() {
-      closing.abort()
-      await app.jobs.close()
-      await store.close()
-    },
+    close,
   }
 }

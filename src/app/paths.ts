@@ -20,6 +20,14 @@ export function worktreePath(home: string, folder: string): string {
   return join(home, 'worktrees', folder)
 }
 
+export function hostNameFile(home: string): string {
+  return join(home, 'host')
+}
+
+export function filesFolder(home: string): string {
+  return join(home, 'files')
+}
+
 export function deliveredFilePath(home: string, sha256: string): string {
-  return join(home, 'files', sha256)
+  return join(filesFolder(home), sha256)
 }

@@ -28,11 +28,13 @@ export function newPerson(id: string, name: string, role: Person['role']): Perso
 }
 
 export async function firstOwner(store: Store, env: NodeJS.ProcessEnv): Promise<Person> {
-  const known = (await listPeople(store.db)).find(({ id }) => id === FIRST_OWNER)
+  const find = async (db: Db): Promise<Person | undefined> =>
+    (await listPeople(db)).find(({ id }) => id === FIRST_OWNER)
+  const known = await find(store.db)
   if (known) return known
   const owner = newPerson(FIRST_OWNER, env.USER ?? basename(env.HOME ?? 'owner'), 'owner')
-  await store.write(({ db }) => addPerson(db, owner))
-  return owner
+  // Another node may be starting too.
+  return store.write(async ({ db }) => (await find(db)) ?? addPerson(db, owner).then(() => owner))
 }
 
 export async function presentPeople(db: Db): Promise<Person[]> {

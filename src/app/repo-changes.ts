@@ -4,11 +4,12 @@ import { record } from '../rules/change.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { LABELS, type TaskChange } from '../rules/tasks/task.ts'
 import { text, verbatim } from '../rules/text/text.ts'
-import { addRepo, listRepos, type Repo, removeRepo } from '../store/records.ts'
+import { addRepo, clonesOn, listRepos, type Repo, removeRepo } from '../store/records.ts'
 import { renameRepo } from '../store/repo-renaming.ts'
 import { listTasks } from '../store/task-queries.ts'
 import { unfinishedGoals } from './goals/goals.ts'
 import { words } from './operations/operation.ts'
+import { fillSlots } from './slots.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
 import { applyToUnit, readUnit } from './units/changes.ts'
 import { unitKindNamed } from './units/kinds.ts'
@@ -19,8 +20,8 @@ export const UNENDED = LABELS.filter((label) => label !== 'done' && label !== 'a
 export const repoName = words.max(100).regex(/^[^/\p{Cc}]+$/u, 'must hold no slash')
 export const workspaceName = words.max(60).regex(/^\P{Cc}+$/u, 'must be one line')
 
-async function repoIn({ writing }: Transaction, name: string): Promise<Repo> {
-  const repo = (await listRepos(writing.db)).find((known) => known.name === name)
+async function repoIn({ app, writing }: Transaction, name: string): Promise<Repo> {
+  const repo = (await listRepos(writing.db, app.host)).find((known) => known.name === name)
   if (!repo) throw new Refusal('missing', 'repo_not_found', { name })
   return repo
 }
@@ -38,16 +39,20 @@ export async function addRepository(
   named?: string,
 ): Promise<Repo> {
   const { app, writing } = transaction
-  const same = (await listRepos(writing.db)).find((known) => known.path === path)
+  const clones = await clonesOn(writing.db, app.host)
+  const same = clones.find((known) => known.path === path)
   if (same && (named ?? same.name) === same.name) return same
   if (same) throw new Refusal('conflict', 'repo_already_added', { ...same })
   const name = named ?? basename(path)
-  await requireFreeName(transaction, name)
-  await addRepo(writing.db, { name, path }, app.clock.now())
+  const namesake = clones.find((known) => known.name === name)
+  if (namesake) throw new Refusal('conflict', 'repo_name_taken', { ...namesake })
+  const repo = { name, host: app.host, path }
+  await addRepo(writing.db, repo, app.clock.now())
+  await fillSlots(transaction)
   await applyToWorkspace(transaction, actor, (change) =>
     record(change, text('journal_repo_added', { name }), verbatim(path)),
   )
-  return { name, path }
+  return repo
 }
 
 export async function removeRepository(transaction: Transaction, actor: Actor, name: string): Promise<Repo> {

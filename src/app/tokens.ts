@@ -6,7 +6,10 @@ import type { App } from './app.ts'
 import type { RunningTurn } from './manager/running-turn.ts'
 
 export type Caller =
-  { kind: 'person'; person: Person } | { kind: 'task'; id: string } | { kind: 'turn'; turn: RunningTurn }
+  | { kind: 'person'; person: Person }
+  | { kind: 'task'; id: string }
+  | { kind: 'node' }
+  | { kind: 'turn'; turn: RunningTurn }
 
 /** Tokens are signed rather than stored, so they outlive a restart and appear in no table. */
 function signed(app: App, claim: string): string {
@@ -36,6 +39,10 @@ export function invitationCode(app: App, person: Person): string {
   return signed(app, `invitation.${person.id}.${person.invited_until}`)
 }
 
+export function nodeToken(app: App): string {
+  return signed(app, 'node')
+}
+
 function claimOf(app: App, token: string): string[] {
   const claim = token.slice(0, token.lastIndexOf('.'))
   const [given, expected] = [Buffer.from(token), Buffer.from(signed(app, claim))]
@@ -59,6 +66,7 @@ export async function invitedBy(app: App, db: Db, code: string): Promise<Person>
 export async function callerOf(app: App, token: string): Promise<Caller | null> {
   const [kind, id = ''] = claimOf(app, token)
   if (kind === 'task') return { kind, id }
+  if (kind === 'node') return { kind }
   if (kind === 'turn') {
     const turn = [...app.turns.values()].find(({ key, ended }) => key === id && !ended.aborted)
     return turn ? { kind, turn } : null

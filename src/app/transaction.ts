@@ -9,7 +9,7 @@ import { inWords } from '../rules/text/words.ts'
 import { WORKSPACE_ID, type Workspace } from '../rules/workspace/workspace.ts'
 import { addNotice, type NoticeSubject } from '../store/notices.ts'
 import { markWorkspaceChanged } from '../store/other-units.ts'
-import { addEffect, listPeople } from '../store/records.ts'
+import { ANY_HOST, listPeople } from '../store/records.ts'
 import { setDeadline } from '../store/task-queries.ts'
 import {
   appendJournal,
@@ -21,6 +21,7 @@ import {
   type Writing,
 } from '../store/units.ts'
 import type { App } from './app.ts'
+import { queueEffect } from './effects/queue.ts'
 import { routeNotice } from './notices/routing.ts'
 
 /** `change` still holds the asks and messages that it ended, and its journal entries. */
@@ -77,11 +78,7 @@ export async function saveFollowUps(
     const revision = await markWorkspaceChanged(writing)
     afterCommit.push(() => app.events.emit('changed', { taskId: null, revision }))
   }
-  for (const kind of change.effects) {
-    const effect = { subject: subject.id, kind, revision: ++writing.revision }
-    await addEffect(writing.db, effect, host)
-    afterCommit.push(() => app.jobs.offer(effect))
-  }
+  for (const kind of change.effects) await queueEffect(transaction, { subject: subject.id, kind, host })
 }
 
 /** Settles the task and writes what changed. A decision that changes nothing costs no write to disk. */
@@ -137,6 +134,6 @@ export async function applyToWorkspace<Result>(
   await appendJournal(writing, WORKSPACE_ID, change.journal)
   transaction.afterCommit.push(() => app.events.emit('changed', { taskId: null, revision }))
   const name = inWords(text('name_workspace'))
-  await saveFollowUps(transaction, change, { kind: 'workspace', id: WORKSPACE_ID, name, owner: null }, app.host)
+  await saveFollowUps(transaction, change, { kind: 'workspace', id: WORKSPACE_ID, name, owner: null }, ANY_HOST)
   return result
 }

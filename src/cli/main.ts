@@ -7,6 +7,7 @@ import { addChatCommand } from './commands/chat.ts'
 import { addCompletionCommands } from './commands/completion.ts'
 import { addGoalCommands } from './commands/goals.ts'
 import { addManagerCommands } from './commands/manager.ts'
+import { addNodeCommands } from './commands/nodes.ts'
 import { addNoticeCommands } from './commands/notices.ts'
 import { addPeopleCommands } from './commands/people.ts'
 import { addReportCommands } from './commands/report.ts'
@@ -50,6 +51,7 @@ const program = new VigieCommand('vigie')
   .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(' [options]', '') })
 
 addServerCommands(program.commandsGroup('The server:').helpCommand('help [command]', 'explain a command'))
+addNodeCommands(program)
 addCompletionCommands(program)
 addWorkspaceCommands(program.commandsGroup('Repositories and outside sessions:'))
 addTaskCommands(program.commandsGroup('Tasks:'))

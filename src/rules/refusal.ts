@@ -1,7 +1,8 @@
 import { type Text, type TextCode, type TextParams, text } from './text/text.ts'
 import { inWords } from './text/words.ts'
 
-export type RefusalKind = 'invalid' | 'unauthorized' | 'forbidden' | 'missing' | 'conflict' | 'too_large'
+export type RefusalKind =
+  'invalid' | 'unauthorized' | 'forbidden' | 'missing' | 'conflict' | 'too_large' | 'unavailable'
 
 /** An expected "no", with a stable code and a remedy. Any other error is a fault. */
 export class Refusal extends Error {

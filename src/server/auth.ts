@@ -17,13 +17,13 @@ function parsed(address: string): URL | null {
 
 /** Host stops a foreign name that resolves here; Origin stops any other site, those on loopback included. */
 export function checkAddresses(
-  { url, settings: { publicUrl } }: App,
+  { url, settings: { publicUrl, nodeUrl = '' } }: App,
   { host = '', origin }: IncomingHttpHeaders,
 ): void {
   const asked = parsed(`http://${host}`)
   const published = publicUrl ? new URL(publicUrl) : null
   const isLocal = ({ hostname }: URL): boolean => LOOPBACK.has(hostname) || url.includes(`//${hostname}:`)
-  if (!asked || !(isLocal(asked) || asked.hostname === published?.hostname))
+  if (!asked || !(isLocal(asked) || [published?.hostname, parsed(nodeUrl)?.hostname].includes(asked.hostname)))
     throw new Refusal('forbidden', 'foreign_origin', { origin: host })
   if (origin === undefined || origin === published?.origin) return
   const from = parsed(origin)

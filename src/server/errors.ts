@@ -11,6 +11,7 @@ const STATUSES: Record<RefusalKind, ContentfulStatusCode> = {
   missing: 404,
   conflict: 409,
   too_large: 413,
+  unavailable: 503,
 }
 
 /** A refusal is passed on as it is. Anything else is a fault, and is logged. */

@@ -16,8 +16,11 @@ export async function streamEvents(
   response: ServerResponse,
   lastEventId: string | undefined,
 ): Promise<void> {
+  // This node's own commit may be told before an earlier one of another's, which a client that resumes must not skip.
   const send = ({ taskId, revision }: Changed): void =>
-    void response.write(`id: ${revision}\ndata: ${JSON.stringify({ taskId })}\n\n`)
+    void response.write(
+      `id: ${Math.min(revision, app.cluster?.heardUpTo ?? revision)}\ndata: ${JSON.stringify({ taskId })}\n\n`,
+    )
   const ping = (): void => void response.write('event: ping\ndata: {}\n\n')
   let early: Changed[] | null = []
   const onChanged = (changed: Changed): void => {

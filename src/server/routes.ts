@@ -3,6 +3,7 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { type Context, Hono } from 'hono'
 import { version } from '../../package.json'
 import type { App } from '../app/app.ts'
+import { takeCall } from '../app/nodes/calls.ts'
 import { routes } from '../app/operations/index.ts'
 import { perform, requirePerson } from '../app/operations/operation.ts'
 import type { Caller } from '../app/tokens.ts'
@@ -15,6 +16,7 @@ import { readJson } from './body.ts'
 import { describeError } from './errors.ts'
 import { streamEvents } from './events.ts'
 import { serveDeliveredFile, servePage } from './files.ts'
+import { requireNode } from './node-routes.ts'
 import { openApiDocument } from './openapi.ts'
 import { readerOf } from './reader.ts'
 import { takeWebhook, WEBHOOK_PATH } from './webhook.ts'
@@ -33,7 +35,7 @@ const SAFETY_HEADERS = {
 type Env = { Bindings: HttpBindings; Variables: { caller: Caller } }
 
 function isPageRequest({ req }: Context): boolean {
-  return req.method === 'GET' && !/^\/(api|hook|mcp)(\/|$)/.test(req.path)
+  return req.method === 'GET' && !/^\/(api|hook|mcp|node|metrics)(\/|$)/.test(req.path)
 }
 
 /** Agents and the manager read English, whatever their client asks for. */
@@ -69,6 +71,21 @@ function addAgentRoutes(app: App, http: Hono<Env>): void {
   })
 }
 
+function addNodeRoutes(app: App, http: Hono<Env>): void {
+  http.use('/node/*', ({ var: found, env }, next) => {
+    requireNode(app, found.caller, env.incoming)
+    return next()
+  })
+  http.post('/node/calls/:name', async (context) =>
+    context.json(
+      await takeCall(app, context.req.param('name'), await readJson(context.env.incoming, HOOK_LIMIT_BYTES)),
+    ),
+  )
+  http.get('/node/files/:id/:sha256', (context) =>
+    serveDeliveredFile(app, context, context.req.param('id'), context.req.param('sha256')),
+  )
+}
+
 export function createRoutes(app: App, pageFolder: string): Hono<Env> {
   const http = new Hono<Env>()
   http.use(async (context, next) => {
@@ -90,6 +107,7 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
   })
 
   addAgentRoutes(app, http)
+  addNodeRoutes(app, http)
   for (const { method, path, declared } of routes) {
     http.on(method, path.replace(/\{(\w+)\}/g, ':$1'), async (context) => {
       const request = {
@@ -107,6 +125,7 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
     return next()
   })
   http.get('/api/openapi.json', (context) => context.json(openApiDocument()))
+  http.get('/metrics', async (context) => (await import('./metrics.ts')).serveMetrics(app, context))
   http.use('/api/events', (context, next) => {
     dropWithRights(app, requirePerson(context.var.caller, 'read'), context.env.outgoing)
     return next()

@@ -3,8 +3,10 @@ import type { Duplex } from 'node:stream'
 import type { App } from '../app/app.ts'
 import { requirePerson } from '../app/operations/operation.ts'
 import { Refusal } from '../rules/refusal.ts'
+import { loadTask } from '../store/units.ts'
 import { authenticate, checkAddresses, dropWithRights } from './auth.ts'
 import { describeError } from './errors.ts'
+import { relayTerminal, requireNode } from './node-routes.ts'
 
 const TERMINAL_PATH = /^\/api\/tasks\/([\w-]+)\/terminal(\?|$)/
 
@@ -13,9 +15,13 @@ export async function handleUpgrade(app: App, request: IncomingMessage, stream: 
   stream.on('error', () => stream.destroy())
   try {
     checkAddresses(app, request.headers)
-    dropWithRights(app, requirePerson(await authenticate(app, request), 'write'), stream)
+    const caller = await authenticate(app, request)
+    if (caller.kind === 'node') requireNode(app, caller, request)
+    else dropWithRights(app, requirePerson(caller, 'write'), stream)
     const taskId = TERMINAL_PATH.exec(request.url ?? '')?.[1]
     if (!taskId) throw new Refusal('missing', 'route_not_found', { route: request.url?.split('?')[0] ?? '' })
+    const host = app.cluster && caller.kind !== 'node' ? (await loadTask(app.store.db, taskId))?.host : undefined
+    if (host && host !== app.host) return await relayTerminal(app, host, request, stream, head)
     const { upgradeToTerminal } = await import('./terminal.ts')
     upgradeToTerminal(app, request, stream, head, taskId)
   } catch (error) {

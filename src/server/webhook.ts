@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http'
 import { type App, inBackground } from '../app/app.ts'
-import { lookAtNamed } from '../app/sensors/hosted-prs.ts'
+import { lookAtNamedOnEveryHost } from '../app/sensors/hosted-prs.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { readBytes } from './body.ts'
 
@@ -14,5 +14,5 @@ export async function takeWebhook(app: App, incoming: IncomingMessage): Promise<
     ? app.hosted.readWebhook(await readBytes(incoming, app.settings.limits.requestBytes), header, secret)
     : null
   if (!named) throw new Refusal('unauthorized', 'webhook_refused')
-  inBackground(app, 'reading the PRs of a webhook', lookAtNamed(app, named))
+  inBackground(app, 'reading the PRs of a webhook', lookAtNamedOnEveryHost(app, named))
 }

@@ -73,6 +73,9 @@ export const smtpUrl = scalar('settings_want_smtp', (written) =>
   /^smtps?:\/\/\S+$/.test(written) && URL.canParse(written) ? written : undefined,
 )
 export const mailbox = scalar('settings_want_mailbox', (written) => z.email().safeParse(written).data)
+export const postgresUrl = scalar('settings_want_postgres', (written) =>
+  /^postgres(ql)?:\/\/\S+$/.test(written) && URL.canParse(written) ? written : undefined,
+)
 export const size = scalar('settings_want_size', (written) => within(quantity(written.toLowerCase(), BYTES_IN), 1))
 export const duration = scalar('settings_want_duration', (written) => within(durationMs(written), 0))
 export const timer = duration.refine((ms) => ms >= 1 && ms <= LONGEST_TIMER_MS, problem('settings_want_timer'))

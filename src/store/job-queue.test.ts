@@ -5,14 +5,14 @@ import type { Effect } from './records.ts'
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())
 
-const launch = (revision = 1, subject = 'task'): Effect => ({ subject, kind: 'launch', revision })
+const launch = (revision = 1, subject = 'task'): Effect => ({ subject, kind: 'launch', host: 'here', revision })
 
 /** Each run lasts until the test ends it. */
 function heldQueue() {
   const runs: { effect: Effect; resolve(outcome: EffectOutcome): void; reject(error: Error): void }[] = []
   const completed: Effect[] = []
   const errors: unknown[] = []
-  const jobs = createJobQueue({
+  const jobs = createJobQueue('here', {
     run: (effect) => new Promise((resolve, reject) => runs.push({ effect, resolve, reject })),
     complete: async (effect) => void completed.push(effect),
     onError: (_, error) => errors.push(error),

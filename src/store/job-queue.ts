@@ -1,5 +1,5 @@
 import type { EffectKind } from '../rules/change.ts'
-import type { Effect } from './records.ts'
+import { ANY_HOST, type Effect } from './records.ts'
 
 const FIRST_RETRY_MS = 500
 const SLOWEST_RETRY_MS = 60_000
@@ -7,9 +7,17 @@ const SLOWEST_RETRY_MS = 60_000
 /** An effect that has to wait says for how long, and so holds up nothing else. */
 export type EffectOutcome = { againInMs: number } | undefined
 
+/** The effects table is the truth: a queue only runs what is in it. */
 export interface JobQueue {
-  /** The effect must already be in the table, which is the truth: this only runs it. */
+  /** Called in the transaction that stores the effect. */
+  enqueue?(effect: Effect): Promise<void>
+  /** Called once that transaction has committed. */
   offer(effect: Effect): void
+  /** Takes up what an earlier process left, which must have been offered first. */
+  start?(): Promise<void>
+  /** Takes over the effects of any host that those hosts were running, and finds any effect that no job stands for. */
+  mend?(silentHosts: string[]): Promise<void>
+  /** Whether this host has it to run, or is running it. */
   isPending(subject: string, kind: EffectKind): boolean
   /** Resolves once that effect has run to its end, or at once if none is pending. */
   finished(subject: string, kind: EffectKind): Promise<void>
@@ -24,14 +32,18 @@ interface Job {
   waiters: (() => void)[]
 }
 
-interface Worker {
+export interface Worker {
   run(effect: Effect): Promise<EffectOutcome>
   complete(effect: Effect): Promise<void>
   onError(effect: Effect, error: unknown): void
 }
 
+export function retryAfterMs(failures: number): number {
+  return Math.min(FIRST_RETRY_MS * 2 ** failures, SLOWEST_RETRY_MS)
+}
+
 /** Runs each effect at least once, and never two of one subject and kind at a time. */
-export function createJobQueue(worker: Worker): JobQueue {
+export function createJobQueue(host: string, worker: Worker): JobQueue {
   const jobs = new Map<string, Job>()
   const keyOf = (subject: string, kind: EffectKind): string => `${subject} ${kind}`
   let closed = false
@@ -44,7 +56,7 @@ export function createJobQueue(worker: Worker): JobQueue {
       return outcome
     } catch (error) {
       if (!closed) worker.onError(effect, error)
-      return { againInMs: Math.min(FIRST_RETRY_MS * 2 ** job.failures++, SLOWEST_RETRY_MS) }
+      return { againInMs: retryAfterMs(job.failures++) }
     }
   }
 
@@ -69,7 +81,7 @@ export function createJobQueue(worker: Worker): JobQueue {
 
   return {
     offer(effect) {
-      if (closed) return
+      if (closed || (effect.host !== host && effect.host !== ANY_HOST)) return
       const key = keyOf(effect.subject, effect.kind)
       const job = jobs.get(key) ?? { effect, running: null, timer: undefined, failures: 0, waiters: [] }
       if (effect.revision > job.effect.revision) job.effect = effect

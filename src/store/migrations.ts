@@ -1,6 +1,7 @@
-import { type Kysely, sql } from 'kysely'
+import { sql } from 'kysely'
 import { Refusal } from '../rules/refusal.ts'
-import type { Tables } from './tables.ts'
+import type { Engine } from './engine.ts'
+import type { Db } from './units.ts'
 
 /** Append only: a released migration never changes. The SQL must be valid on both SQLite and PostgreSQL. */
 const MIGRATIONS: string[][] = [
@@ -16,7 +17,12 @@ const MIGRATIONS: string[][] = [
       number bigint primary key, channel text not null, status text not null, state text not null)`,
     'create index dispatches_by_status on dispatches (channel, status, number)',
     'create table feedback (number bigint primary key, handled integer not null, state text not null)',
-    'create table repos (name text primary key, path text not null unique, created_at bigint not null)',
+    `create table repos (
+      name text not null, host text not null, path text not null, created_at bigint not null,
+      primary key (name, host), unique (host, path))`,
+    `create table nodes (
+      name text primary key, seen_at bigint not null, silent integer not null, draining integer not null,
+      state text not null)`,
     `create table tasks (
       id text primary key, position bigint not null unique, revision bigint not null, host text not null, repo text,
       goal text, title_folded text not null, label text not null, phase text not null, conversation text,
@@ -68,16 +74,34 @@ const MIGRATIONS: string[][] = [
   ],
 ]
 
-/** Each migration commits with its number, so a crash leaves the database at one version or the next. */
-export async function migrate(db: Kysely<Tables>, home: string): Promise<void> {
-  await sql`create table if not exists migrations (number integer primary key)`.execute(db)
-  const { rows } = await sql<{ number: number }>`select number from migrations`.execute(db)
-  if (rows.length > MIGRATIONS.length) throw new Refusal('conflict', 'database_newer', { home })
-  for (const [index, statements] of MIGRATIONS.entries()) {
-    if (index < rows.length) continue
-    await db.transaction().execute(async (trx) => {
-      for (const statement of statements) await sql.raw(statement).execute(trx)
-      await sql`insert into migrations (number) values (${index + 1})`.execute(trx)
-    })
+export const LATEST_FORMAT = MIGRATIONS.length
+
+/** How many migrations the database has had. It writes nothing. */
+export async function formatOf(db: Db): Promise<number> {
+  if (!(await tableNames(db)).includes('migrations')) return 0
+  return (await sql`select number from migrations`.execute(db)).rows.length
+}
+
+/** Vigie's own, without those of the job queue. */
+export async function tableNames(db: Db): Promise<string[]> {
+  const tables = await db.introspection.getTables()
+  return tables.filter(({ schema = 'public', isView }) => schema === 'public' && !isView).map(({ name }) => name)
+}
+
+export async function applyMigration(trx: Db, number: number): Promise<void> {
+  await sql`create table if not exists migrations (number integer primary key)`.execute(trx)
+  for (const statement of MIGRATIONS[number - 1] ?? []) await sql.raw(statement).execute(trx)
+  await sql`insert into migrations (number) values (${number})`.execute(trx)
+}
+
+/** Each migration commits with its number, so a crash leaves the database at one format or the next. */
+export async function migrate({ db, place }: Engine, backUp?: (format: number) => Promise<void>): Promise<void> {
+  // One cheap query at almost every start.
+  const known = await sql`select number from migrations`.execute(db).catch(() => null)
+  const format = known?.rows.length ?? (await formatOf(db))
+  if (format > LATEST_FORMAT) throw new Refusal('conflict', 'database_newer', { home: place })
+  if (format > 0 && format < LATEST_FORMAT) await backUp?.(format)
+  for (let number = format + 1; number <= LATEST_FORMAT; number++) {
+    await db.transaction().execute((trx) => applyMigration(trx, number))
   }
 }

@@ -163,12 +163,12 @@ onEachDatabase((emptyDatabase) => {
 
   test('deadlines come earliest first', async () => {
     const { store } = await emptyDatabase()
-    expect(await nextDeadlineAt(store.db)).toBeNull()
+    expect(await nextDeadlineAt(store.db, 'here')).toBeNull()
     await save(store, queuedTask({ id: 'never' }), runningTask({ id: 'late' }), runningTask({ id: 'soon' }))
     await store.write(({ db }) => setDeadline(db, 'soon', START + MINUTE))
-    expect(await nextDeadlineAt(store.db)).toBe(START + MINUTE)
-    expect(await dueTaskIds(store.db, START + MINUTE, 10)).toEqual(['soon'])
-    expect(await dueTaskIds(store.db, START + 3 * MINUTE, 10)).toEqual(['soon', 'late'])
+    expect(await nextDeadlineAt(store.db, 'here')).toBe(START + MINUTE)
+    expect(await dueTaskIds(store.db, 'here', START + MINUTE, 10)).toEqual(['soon'])
+    expect(await dueTaskIds(store.db, 'here', START + 3 * MINUTE, 10)).toEqual(['soon', 'late'])
   })
 
   test('asks are found open or lately settled, with their task or as the workspace’s', async () => {
@@ -229,7 +229,7 @@ onEachDatabase((emptyDatabase) => {
     await store.write(async (writing) => {
       await saveCursor(writing.db, 'task', '/talk', { offset: 1 })
       await saveCursor(writing.db, 'twin', '/talk', { offset: 9 })
-      await addEffect(writing.db, { subject: 'twin', kind: 'deliver', revision: 1 }, 'here')
+      await addEffect(writing.db, { subject: 'twin', kind: 'deliver', revision: 1, host: 'here' })
       await retireAbsorbed(writing, 'twin', 'task')
     })
     survivor.server((change) => absorbTask(change, twin.task))
@@ -257,7 +257,7 @@ onEachDatabase((emptyDatabase) => {
     await save(store, runningTask())
     await store.write(async ({ db }) => {
       await addPerson(db, owner)
-      for (const name of ['site', 'old', 'app']) await addRepo(db, { name, path: `/${name}` }, START)
+      for (const name of ['site', 'old', 'app']) await addRepo(db, { name, host: 'here', path: `/${name}` }, START)
       await removeRepo(db, 'old')
       for (const offset of [1, 2]) await saveCursor(db, 'task', '/1100', { offset })
     })

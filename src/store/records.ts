@@ -6,12 +6,17 @@ export type Person = Tables['people']
 
 export interface Repo {
   name: string
+  host: string
   path: string
 }
+
+export const ANY_HOST = '*'
 
 export interface Effect {
   subject: string
   kind: EffectKind
+  /** Where it has to run, or `ANY_HOST`. */
+  host: string
   /** Raised when it is asked for again, so that a run already under way does not count as the new one. */
   revision: number
 }
@@ -28,8 +33,21 @@ export async function addPerson(db: Db, person: Person): Promise<void> {
   await db.insertInto('people').values(person).execute()
 }
 
-export function listRepos(db: Db): Promise<Repo[]> {
-  return db.selectFrom('repos').select(['name', 'path']).orderBy('name').execute()
+/** Every host's clone of every repository, oldest first for each name. */
+export function listClones(db: Db): Promise<Repo[]> {
+  return db.selectFrom('repos').select(['name', 'host', 'path']).orderBy('name').orderBy('created_at').execute()
+}
+
+export async function clonesOn(db: Db, host: string): Promise<Repo[]> {
+  return (await listClones(db)).filter((clone) => clone.host === host)
+}
+
+/** Each repository once: by that host's clone where it has one. */
+export async function listRepos(db: Db, host?: string): Promise<Repo[]> {
+  const byName = new Map<string, Repo>()
+  for (const clone of await listClones(db))
+    if (clone.host === host || !byName.has(clone.name)) byName.set(clone.name, clone)
+  return [...byName.values()]
 }
 
 export async function addRepo(db: Db, repo: Repo, now: number): Promise<void> {
@@ -43,11 +61,11 @@ export async function removeRepo(db: Db, name: string): Promise<void> {
   await db.deleteFrom('repos').where('name', '=', name).execute()
 }
 
-export async function addEffect(db: Db, effect: Effect, host: string): Promise<void> {
+export async function addEffect(db: Db, effect: Effect): Promise<void> {
   await db
     .insertInto('effects')
-    .values({ ...effect, host })
-    .onConflict((on) => on.columns(['subject', 'kind']).doUpdateSet({ revision: effect.revision }))
+    .values(effect)
+    .onConflict((on) => on.columns(['subject', 'kind']).doUpdateSet({ revision: effect.revision, host: effect.host }))
     .execute()
 }
 
@@ -61,8 +79,23 @@ export async function completeEffect(db: Db, { subject, kind, revision }: Effect
 }
 
 export async function pendingEffects(db: Db, host: string): Promise<Effect[]> {
-  const rows = await db.selectFrom('effects').selectAll().where('host', '=', host).orderBy('revision').execute()
-  return rows.map(({ subject, kind, revision }) => ({ subject, kind: kind as EffectKind, revision: Number(revision) }))
+  const rows = await db
+    .selectFrom('effects')
+    .selectAll()
+    .where('host', 'in', [host, ANY_HOST])
+    .orderBy('revision')
+    .execute()
+  return rows.map((row) => ({ ...row, kind: row.kind as EffectKind }))
+}
+
+export async function findEffect(db: Db, subject: string, kind: EffectKind): Promise<Effect | null> {
+  const row = await db
+    .selectFrom('effects')
+    .selectAll()
+    .where('subject', '=', subject)
+    .where('kind', '=', kind)
+    .executeTakeFirst()
+  return row ? { ...row, kind } : null
 }
 
 export async function loadCursor<Cursor>(db: Db, taskId: string, path: string): Promise<Cursor | null> {

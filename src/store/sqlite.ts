@@ -3,8 +3,10 @@ import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely'
 import { Refusal } from '../rules/refusal.ts'
+import type { Engine } from './engine.ts'
 import { SyncingDialect } from './sqlite-commits.ts'
 import type { Tables } from './tables.ts'
+import type { Db } from './units.ts'
 
 const STATEMENTS_KEPT = 256
 /** A checkpoint holds up the server. Commits keep rewriting the same pages, so rarer ones are also less work in all. */
@@ -15,11 +17,11 @@ function openPrivately(path: string): InstanceType<typeof DatabaseSync> {
   return new DatabaseSync(path)
 }
 
-export function isBusy(error: unknown): boolean {
+function isBusy(error: unknown): boolean {
   return error instanceof Error && /database is (locked|busy)/i.test(error.message)
 }
 
-export function openSqlite(home: string): Kysely<Tables> {
+function connect(home: string): Db {
   const path = join(home, 'vigie.db')
   const database = openPrivately(path)
   // Waiting here blocks the whole process, so it is only done while opening; the store retries later writes.
@@ -57,6 +59,25 @@ export function openSqlite(home: string): Kysely<Tables> {
   if (process.platform !== 'linux') return new Kysely({ dialect: new SqliteDialect(config) })
   database.exec('pragma synchronous = normal')
   return new Kysely({ dialect: new SyncingDialect(config, realpathSync(path)) })
+}
+
+export function openSqlite(home: string): Engine {
+  const db = connect(home)
+  return {
+    place: home,
+    db,
+    writer: db,
+    isPassing: isBusy,
+    // The home's lock already does that.
+    alone: (work) => work(),
+    snapshot: (work) => db.transaction().execute(work),
+    rowsOf: (trx, table) =>
+      trx
+        .selectFrom(table as keyof Tables)
+        .selectAll()
+        .stream(),
+    close: () => db.destroy(),
+  }
 }
 
 /** One server a home. The system frees the lock however the process dies, so it is never stale. */

@@ -2,12 +2,9 @@ import { setTimeout } from 'node:timers/promises'
 import { sql } from 'kysely'
 import { expect, test } from 'vitest'
 import { onEachDatabase } from '../../test/support/databases.ts'
-import { patiently } from '../../test/support/scratch.ts'
 import { queuedTask, runningTask } from '../../test/support/task-world.ts'
 import { SERVER } from '../rules/actor.ts'
 import { verbatim } from '../rules/text/text.ts'
-import { createJobQueue } from './job-queue.ts'
-import { addEffect, completeEffect, type Effect, pendingEffects } from './records.ts'
 import type { Store } from './store.ts'
 import { currentRevision, readJournal } from './task-queries.ts'
 import { appendJournal, loadTask, saveTask, type Writing } from './units.ts'
@@ -61,7 +58,7 @@ onEachDatabase((emptyDatabase) => {
 
   test('nothing is lost while another connection holds the write lock for two seconds', async () => {
     const { store, connect } = await emptyDatabase()
-    const other = await connect().startTransaction().execute()
+    const other = await (await connect()).db.startTransaction().execute()
     await other.updateTable('workspace').set({ changed_in: 0 }).execute()
     let committed = 0
     const writes = ['one', 'two'].map((words) => store.write((writing) => note(writing, words)).then(() => committed++))
@@ -98,31 +95,6 @@ onEachDatabase((emptyDatabase) => {
   test('a database that a newer Vigie has written is refused', async () => {
     const { store, reopen } = await emptyDatabase()
     await sql`insert into migrations (number) values (999)`.execute(store.db)
-    await expect(reopen()).rejects.toThrow('The database in the home was written by a newer Vigie')
-  })
-
-  test('an effect outlives a reopen until it has run, and one asked for again is not ended by the earlier run', async () => {
-    const { store, reopen } = await emptyDatabase()
-    const launch: Effect = { subject: 'task', kind: 'launch', revision: 1 }
-    await store.write(async ({ db }) => {
-      await addEffect(db, launch, 'here')
-      await addEffect(db, { subject: 'far', kind: 'launch', revision: 2 }, 'elsewhere')
-      await addEffect(db, { subject: 'task', kind: 'deliver', revision: 3 }, 'here')
-      await addEffect(db, { ...launch, revision: 10 }, 'here')
-      await completeEffect(db, launch)
-    })
-    await store.close()
-
-    const again = await reopen()
-    const ran: string[] = []
-    const jobs = createJobQueue({
-      run: async ({ kind, revision }) => void ran.push(`${kind} ${revision}`),
-      complete: (effect) => again.write(({ db }) => completeEffect(db, effect)),
-      onError: (_, error) => ran.push(String(error)),
-    })
-    for (const effect of await pendingEffects(again.db, 'here')) jobs.offer(effect)
-    await expect.poll(() => pendingEffects(again.db, 'here'), patiently).toEqual([])
-    expect(ran).toEqual(['deliver 3', 'launch 10'])
-    expect(await pendingEffects(again.db, 'elsewhere')).toHaveLength(1)
+    await expect(reopen()).rejects.toThrow('was written by a newer Vigie')
   })
 })

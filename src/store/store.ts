@@ -2,13 +2,13 @@ import { randomBytes } from 'node:crypto'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { sql } from 'kysely'
 import { emptyWorkspace } from '../rules/workspace/workspace.ts'
+import type { Engine } from './engine.ts'
 import { migrate } from './migrations.ts'
-import { isBusy } from './sqlite.ts'
 import type { Db, Writing } from './units.ts'
 
 const WRITES_PER_COMMIT = 128
-const BUSY_RETRY_MS = 50
-const BUSY_RETRIES = 1200
+const RETRY_EVERY_MS = 50
+const RETRY_FOR_MS = 60_000
 
 export interface Store {
   db: Db
@@ -43,35 +43,52 @@ async function runIsolated(writing: Writing, write: QueuedWrite): Promise<() => 
 }
 
 /** Updating the workspace's row first makes writes serial on any database, and numbers them. */
-function commit(db: Db, writes: QueuedWrite[]): Promise<(() => void)[]> {
-  return db.transaction().execute(async (trx) => {
-    const locked = await trx
-      .updateTable('workspace')
-      .set((row) => ({ revision: row.ref('revision') }))
-      .returning(['revision', 'journal_count'])
-      .executeTakeFirstOrThrow()
-    const writing = { db: trx, revision: Number(locked.revision), journalCount: Number(locked.journal_count) }
-    const settlers: (() => void)[] = []
+async function runAll(trx: Db, writes: QueuedWrite[]): Promise<{ settlers: (() => void)[]; hasChanged: boolean }> {
+  const locked = await trx
+    .updateTable('workspace')
+    .set((row) => ({ revision: row.ref('revision') }))
+    .returning(['revision', 'journal_count'])
+    .executeTakeFirstOrThrow()
+  const writing = { db: trx, revision: locked.revision, journalCount: locked.journal_count }
+  const settlers: (() => void)[] = []
     for (const write of writes) {
       // SQLite never waits, so a large commit would otherwise hold up every hook.
       if (settlers.length > 0) await setImmediate()
       settlers.push(await runIsolated(writing, write))
     }
+  const hasChanged = writing.revision !== locked.revision || writing.journalCount !== locked.journal_count
+  if (hasChanged) {
     await trx
       .updateTable('workspace')
       .set({ revision: writing.revision, journal_count: writing.journalCount })
       .execute()
-    return settlers
-  })
+  }
+  return { settlers, hasChanged }
 }
 
-async function commitPatiently(db: Db, writes: QueuedWrite[]): Promise<(() => void)[]> {
-  for (let tries = 1; ; tries++) {
+async function commit(engine: Engine, writes: QueuedWrite[]): Promise<(() => void)[]> {
+  let settlers: (() => void)[] = []
+  let wasCommitted: (() => Promise<boolean>) | undefined
+  try {
+    await engine.writer.transaction().execute(async (trx) => {
+      const done = await runAll(trx, writes)
+      settlers = done.settlers
+      if (done.hasChanged) wasCommitted = await engine.beforeCommit?.(trx)
+    })
+  } catch (error) {
+    // Run again after a commit that took place, the writes would be made twice.
+    if (!(await wasCommitted?.())) throw error
+  }
+  return settlers
+}
+
+async function commitPatiently(engine: Engine, writes: QueuedWrite[]): Promise<(() => void)[]> {
+  for (const giveUpAt = performance.now() + RETRY_FOR_MS; ; await setTimeout(RETRY_EVERY_MS)) {
     try {
-      return await commit(db, writes)
+      return await commit(engine, writes)
     } catch (error) {
-      if (!isBusy(error) || tries >= BUSY_RETRIES) return writes.map((write) => () => write.reject(error))
-      await setTimeout(BUSY_RETRY_MS)
+      if (!engine.isPassing(error) || performance.now() > giveUpAt)
+        return writes.map((write) => () => write.reject(error))
     }
   }
 }
@@ -89,8 +106,10 @@ async function workspaceSecret(db: Db): Promise<string> {
   return workspaceSecret(db)
 }
 
-export async function openStore(db: Db, home: string): Promise<Store> {
-  await migrate(db, home)
+/** `backUp` is called before stored data is migrated. */
+export async function openStore(engine: Engine, backUp?: (format: number) => Promise<void>): Promise<Store> {
+  const { db } = engine
+  await engine.alone(() => migrate(engine, backUp))
   const secret = await workspaceSecret(db)
   const queue: QueuedWrite[] = []
   let draining: Promise<void> | null = null
@@ -99,7 +118,7 @@ export async function openStore(db: Db, home: string): Promise<Store> {
     do {
       // Writes that arrive together share a commit.
       await setImmediate()
-      for (const settle of await commitPatiently(db, queue.splice(0, WRITES_PER_COMMIT))) settle()
+      for (const settle of await commitPatiently(engine, queue.splice(0, WRITES_PER_COMMIT))) settle()
     } while (queue.length > 0)
     draining = null
   }
@@ -114,7 +133,7 @@ export async function openStore(db: Db, home: string): Promise<Store> {
       }),
     async close() {
       await draining
-      await db.destroy()
+      await engine.close()
     },
   }
 }

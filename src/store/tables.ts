@@ -19,7 +19,9 @@ export interface Tables {
   devices: { endpoint: string; person: string; state: string }
   dispatches: { number: number; channel: string; status: string; state: string }
   feedback: { number: number; handled: number; state: string }
-  repos: { name: string; path: string; created_at: number }
+  /** One row for each host's clone. */
+  repos: { name: string; host: string; path: string; created_at: number }
+  nodes: { name: string; seen_at: number; silent: number; draining: number; state: string }
   tasks: {
     id: string
     /** The revision that created it, which orders the queue and the lists. */

@@ -84,15 +84,27 @@ export function taskIdsOfConversation(db: Db, conversation: string): Promise<str
   return ids(db.selectFrom('tasks').select('id').where('conversation', '=', conversation))
 }
 
-export function dueTaskIds(db: Db, now: number, limit: number): Promise<string[]> {
-  return ids(db.selectFrom('tasks').select('id').where('deadline_at', '<=', now).orderBy('deadline_at').limit(limit))
+export function dueTaskIds(db: Db, host: string, now: number, limit: number): Promise<string[]> {
+  return ids(
+    db
+      .selectFrom('tasks')
+      .select('id')
+      .where('host', '=', host)
+      .where('deadline_at', '<=', now)
+      .orderBy('deadline_at')
+      .limit(limit),
+  )
 }
 
-export async function nextDeadlineAt(db: Db): Promise<number | null> {
+/** Only its own host settles a task, since only that one knows what has happened to it. */
+export async function nextDeadlineAt(db: Db, host: string): Promise<number | null> {
   const times: number[] = []
   for (const table of ['tasks', 'units'] as const) {
     const query = db.selectFrom(table).select('deadline_at').where('deadline_at', 'is not', null)
-    const row = await query.orderBy('deadline_at').limit(1).executeTakeFirst()
+    const row = await (table === 'tasks' ? query.where('host', '=', host) : query)
+      .orderBy('deadline_at')
+      .limit(1)
+      .executeTakeFirst()
     if (row) times.push(Number(row.deadline_at))
   }
   return times.length > 0 ? Math.min(...times) : null

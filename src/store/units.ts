@@ -105,8 +105,9 @@ async function saveMessages(writing: Writing, before: Task | null, after: Task):
 
 function indexedColumns(
   task: Task,
-): Pick<Tables['tasks'], 'label' | 'phase' | 'conversation' | 'followed' | 'holds_slot'> {
+): Pick<Tables['tasks'], 'host' | 'label' | 'phase' | 'conversation' | 'followed' | 'holds_slot'> {
   return {
+    host: task.host,
     label: task.status.label,
     phase: task.readOnly ? 'adopted' : task.session.phase,
     conversation: task.conversation?.id ?? null,
@@ -137,7 +138,6 @@ export async function saveTask(
     const fixed = {
       id: task.id,
       position: revision,
-      host: task.host,
       repo: task.repo,
       goal: task.goal?.id ?? null,
       title_folded: foldTitle(task.title),

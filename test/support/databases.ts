@@ -1,29 +1,31 @@
-import { afterAll, beforeAll, describe, onTestFinished } from 'vitest'
+import { describe, onTestFinished } from 'vitest'
+import type { Engine } from '../../src/store/engine.ts'
+import { openPostgres } from '../../src/store/postgres.ts'
 import { openSqlite } from '../../src/store/sqlite.ts'
 import { openStore, type Store } from '../../src/store/store.ts'
-import type { Db } from '../../src/store/units.ts'
-import { findPostgres, startPostgres } from './postgres.ts'
+import { withPostgres } from './postgres.ts'
 import { scratchFolder } from './scratch.ts'
 
 interface Database {
   store: Store
+  engine: Engine
   /** Another connection to the same database. */
-  connect(): Db
+  connect(): Promise<Engine>
   /** Another store on the same database. */
   reopen(): Promise<Store>
 }
 
-async function opened(connectOnce: () => Db): Promise<Database> {
-  function connect() {
-    const db = connectOnce()
-    onTestFinished(() => db.destroy())
-    return db
+async function opened(connectOnce: () => Engine | Promise<Engine>): Promise<Database> {
+  async function connect() {
+    const engine = await connectOnce()
+    onTestFinished(() => engine.close())
+    return engine
   }
-  const reopen = () => openStore(connect(), 'the home')
-  return { store: await reopen(), connect, reopen }
+  const engine = await connect()
+  return { store: await openStore(engine), engine, connect, reopen: async () => openStore(await connect()) }
 }
 
-/** Declares the same tests on each database. PostgreSQL may be missing on a laptop, but never in CI. */
+/** Declares the same tests on each database. */
 export function onEachDatabase(declare: (emptyDatabase: () => Promise<Database>) => void) {
   describe('SQLite', () => {
     declare(() => {
@@ -32,12 +34,11 @@ export function onEachDatabase(declare: (emptyDatabase: () => Promise<Database>)
     })
   })
 
-  describe.runIf(process.env.CI === 'true' || findPostgres() !== null)('PostgreSQL', () => {
-    let server: Awaited<ReturnType<typeof startPostgres>>
-    beforeAll(async () => {
-      server = await startPostgres()
-    }, 120_000)
-    afterAll(() => server?.stop())
-    declare(async () => opened(await server.createDatabase()))
+  describe('PostgreSQL', () => {
+    const postgres = withPostgres()
+    declare(async () => {
+      const url = await postgres().createDatabase()
+      return opened(() => openPostgres(url))
+    })
   })
 }

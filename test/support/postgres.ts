@@ -1,11 +1,10 @@
-import { execFileSync, spawn } from 'node:child_process'
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs'
+import { type AddressInfo, createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
-import { Kysely, PostgresDialect } from 'kysely'
 import pg from 'pg'
-import { vi } from 'vitest'
-import type { Tables } from '../../src/store/tables.ts'
+import { afterAll, beforeAll, vi } from 'vitest'
 
 const DEBIAN = '/usr/lib/postgresql'
 
@@ -22,7 +21,7 @@ function configuredFolder() {
 }
 
 /** The folder that holds the server's programs, or null if PostgreSQL is not installed. */
-export function findPostgres(): string | null {
+function findPostgres(): string | null {
   const versions = existsSync(DEBIAN) ? readdirSync(DEBIAN).sort((one, other) => Number(other) - Number(one)) : []
   const folders = [
     ...versions.map((version) => join(DEBIAN, version, 'bin')),
@@ -32,8 +31,16 @@ export function findPostgres(): string | null {
   return folders.find((folder) => ['initdb', 'postgres'].every((name) => existsSync(join(folder, name)))) ?? null
 }
 
-/** A server of its own, reachable only through a socket in its temporary folder. */
-export async function startPostgres() {
+async function freePort() {
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const { port } = probe.address() as AddressInfo
+  await once(probe.close(), 'close')
+  return port
+}
+
+/** A server of its own, on loopback. */
+async function startPostgres() {
   const programs = findPostgres()
   if (!programs) throw new Error('PostgreSQL is not installed: install it, or put its `initdb` on the PATH.')
   // Not under TMPDIR, which may be too long for a socket's path, or closed to another user.
@@ -47,36 +54,58 @@ export async function startPostgres() {
   const options = { ...user, cwd: folder, env: { LC_ALL: 'C' } }
   const data = join(folder, 'data')
   execFileSync(join(programs, 'initdb'), ['-D', data, '-U', 'vigie', '-A', 'trust', '-E', 'UTF8', '--no-sync'], options)
-  const server = spawn(join(programs, 'postgres'), ['-D', data, '-k', folder, '-h', '', '-p', '5432', '-F'], {
-    ...options,
-    stdio: 'ignore',
-  })
-  const exited = once(server, 'exit')
-  const address = { host: folder, port: 5432, user: 'vigie', ssl: false }
-  const admin = new pg.Pool({ ...address, database: 'postgres' })
+  const port = await freePort()
+  const urlOf = (database: string) => `postgres://vigie@127.0.0.1:${port}/${database}`
+  let server: ChildProcess
   let databases = 0
 
+  async function administer(query: string) {
+    const admin = new pg.Client(urlOf('postgres')).on('error', () => undefined)
+    await admin.connect()
+    await admin.query(query).finally(() => admin.end())
+  }
+
+  async function start() {
+    const settings = ['-D', data, '-k', folder, '-h', '127.0.0.1', '-p', String(port), '-F']
+    server = spawn(join(programs, 'postgres'), settings, { ...options, stdio: 'ignore' })
+    await vi.waitFor(() => administer('select 1'), { timeout: 60_000, interval: 100 })
+  }
+
+  /** With no checkpoint and no farewell, as in a crash. */
+  async function crash() {
+    if (server.exitCode !== null || server.signalCode !== null) return
+    server.kill('SIGQUIT')
+    await once(server, 'exit')
+  }
+
   async function stop() {
-    await admin.end()
-    server.kill('SIGTERM')
-    await exited
+    await crash()
     rmSync(folder, { recursive: true, force: true })
   }
 
-  await vi
-    .waitFor(() => admin.query('select 1'), { timeout: 25_000, interval: 100 })
-    .catch(async (error) => {
-      await stop()
-      throw error
-    })
-
+  await start().catch((error) => stop().then(() => Promise.reject(error)))
   return {
+    start,
+    crash,
     stop,
-    /** Makes an empty database, and returns how to connect to it. */
+    port,
+    /** Makes an empty database, and returns its address. */
     async createDatabase() {
       const database = `test_${++databases}`
-      await admin.query(`create database ${database}`)
-      return () => new Kysely<Tables>({ dialect: new PostgresDialect({ pool: new pg.Pool({ ...address, database }) }) })
+      await administer(`create database ${database}`)
+      return urlOf(database)
     },
   }
+}
+
+export type Postgres = Awaited<ReturnType<typeof startPostgres>>
+
+/** One server for the tests of a file. */
+export function withPostgres(): () => Postgres {
+  let server: Postgres
+  beforeAll(async () => {
+    server = await startPostgres()
+  }, 120_000)
+  afterAll(() => server?.stop())
+  return () => server
 }

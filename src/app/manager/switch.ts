@@ -47,6 +47,16 @@ export async function switchManager(
     app.policy.manager = managerState(await currentChoice(app))
     throw error
   }
+  stopBarredTurns(app)
+}
+
+/** Another node may have switched it. */
+export async function hearOfManager(app: App): Promise<void> {
+  app.policy.manager = (await loadWorkspace(app.store.db)).managerWas ?? 'off'
+  stopBarredTurns(app)
+}
+
+function stopBarredTurns(app: App): void {
   for (const turn of app.turns.values()) {
     const why = whyBarred(app, turn)
     if (why) turn.end({ result: 'stopped', why })

@@ -4,22 +4,22 @@ import { noticeKindOf } from '../../rules/notices/notice.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { devicesOf, saveDispatch } from '../../store/dispatches.ts'
 import type { StoredNotice } from '../../store/notices.ts'
-import { addEffect, listPeople, type Person } from '../../store/records.ts'
+import { ANY_HOST, listPeople, type Person } from '../../store/records.ts'
+import { queueEffect } from '../effects/queue.ts'
 import type { Transaction } from '../transaction.ts'
 import type { Watcher } from '../watchers.ts'
 
 async function dispatch(
-  { app, writing, afterCommit }: Transaction,
+  transaction: Transaction,
   channel: ChannelName,
   notice: StoredNotice,
   to: string | null,
   person: string | null,
 ): Promise<void> {
+  const { app, writing } = transaction
   const waiting = { status: 'waiting', statusAt: app.clock.now(), tries: 0, retryAt: null, problem: null } as const
   await saveDispatch(writing, { number: ++writing.revision, channel, notice, to, person, ...waiting })
-  const effect = { subject: channel, kind: 'dispatch', revision: ++writing.revision } as const
-  await addEffect(writing.db, effect, app.host)
-  afterCommit.push(() => app.jobs.offer(effect))
+  await queueEffect(transaction, { subject: channel, kind: 'dispatch', host: ANY_HOST })
 }
 
 /** What belongs to nobody, or to somebody who has gone, falls to the owners. */

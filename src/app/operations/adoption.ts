@@ -7,7 +7,7 @@ import type { AgentFact } from '../../rules/facts.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { adoptTask } from '../../rules/tasks/adoption.ts'
 import { titleOf } from '../../rules/tasks/create.ts'
-import { knownTranscripts, listRepos, saveCursor } from '../../store/records.ts'
+import { clonesOn, knownTranscripts, saveCursor } from '../../store/records.ts'
 import { taskIdsOfConversation } from '../../store/task-queries.ts'
 import { adoptable, glanceAt } from '../adoptable.ts'
 import { adapterOf } from '../agents.ts'
@@ -55,7 +55,9 @@ async function adopt({ app, person, actor }: PersonCall, path: string): Promise<
   if (summary.subagent) throw new Refusal('invalid', 'adopt_subagent', { path })
   if (!conversation) throw new Refusal('invalid', 'adopt_no_conversation', { path })
   const checkout = cwd ? await describeCheckout(cwd).catch(() => null) : null
-  const repo = (await listRepos(app.store.db)).find((candidate) => [checkout?.root, cwd].includes(candidate.path))
+  const repo = (await clonesOn(app.store.db, app.host)).find((candidate) =>
+    [checkout?.root, cwd].includes(candidate.path),
+  )
   const prompt = summary.typed[0]?.text.slice(0, PROMPT_KEPT_CHARACTERS) ?? ''
   const title = titleOf(summary.title ?? prompt) || basename(cwd ?? path)
   const place = { path: cwd ?? '', root: checkout?.root ?? null, branch: checkout?.branch ?? null }

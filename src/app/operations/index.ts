@@ -4,9 +4,9 @@ import { calendarOperations } from './calendar.ts'
 import { chatOperations } from './chat.ts'
 import { feedbackOperations } from './feedback.ts'
 import { goalOperations } from './goals.ts'
-
 import { instructionOperations } from './instructions.ts'
 import { managerOperations } from './manager.ts'
+import { nodeOperations } from './nodes.ts'
 import { noticeOperations } from './notices.ts'
 import type { Operation } from './operation.ts'
 import { peopleOperations } from './people.ts'
@@ -33,6 +33,7 @@ export const operations = {
   ...ticketTools,
   ...waveOperations,
   ...noticeOperations,
+  ...nodeOperations,
   ...peopleOperations,
   ...feedbackOperations,
   ...calendarOperations,

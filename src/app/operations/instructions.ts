@@ -113,7 +113,7 @@ export const instructionOperations = {
     access: 'read',
     input: ofTask,
     output: diffView,
-    handle: async ({ app }, { id }) => diffOfTask(await readTask(app, id)),
+    handle: ({ app }, { id }) => diffOfTask(app, id),
   }),
 
   'POST /api/tasks/{id}/comments': operation({

@@ -12,7 +12,7 @@ import { taskIdsLabelled } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
 import { changeTask, decide } from '../decide.ts'
 import { readTask } from '../read-task.ts'
-import { lookAtPanes, lookAtSession } from '../sensors/sessions.ts'
+import { lookAtEveryHostsPanes, lookAtSession } from '../sensors/sessions.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 import { controlSchema, listOf, taskDetailView, taskView } from '../views/schemas.ts'
 import { viewTask, viewTaskDetail } from '../views/tasks.ts'
@@ -43,7 +43,7 @@ function taskAct<Input extends z.ZodObject & z.ZodType<{ id: string }>>(
 
 /** Sessions are looked at first: after a reboot none has been missing for long enough to count as closed. */
 async function resumeInterrupted(app: App, actor: Actor): Promise<string[]> {
-  await lookAtPanes(app)
+  await lookAtEveryHostsPanes(app)
   return decide(app, async (transaction) => {
     const resumed: string[] = []
     for (const id of await taskIdsLabelled(transaction.writing.db, [
@@ -101,7 +101,7 @@ export const steeringOperations = {
   ),
   'POST /api/tasks/{id}/start': taskAct('startTask', 'Start a waiting task at once', ofTask, startTask),
   'POST /api/tasks/{id}/stop': taskAct('stopSession', 'End the session’s processes', ofTask, stopSession),
-  'POST /api/tasks/{id}/abandon': taskAct('abandonTask', 'End a task with no result', ofTask, abandonTask),
+  'POST /api/tasks/{id}/abandon': taskAct('abandonTask', 'End a task with no result', ofTask, (change) => abandonTask(change)),
   'POST /api/tasks/{id}/accept': taskAct('acceptTask', 'Accept the result, certified or not', ofTask, acceptTask),
   'POST /api/tasks/{id}/request-changes': taskAct(
     'requestChanges',

@@ -23,6 +23,7 @@ const idList = z
 export async function attachCommand(app: App, id: string): Promise<string[]> {
   const task = await readTask(app, id)
   if (task.readOnly) throw new Refusal('conflict', 'adopted_read_only')
+  if (task.host !== app.host) throw new Refusal('conflict', 'task_on_other_node', { name: task.host })
   const name = sessionName(task.id)
   if (!(await app.tmux.pane(name))) throw new Refusal('conflict', 'task_has_no_session')
   return app.tmux.attachCommand(name)

@@ -1,4 +1,4 @@
-import { isAbsolute } from 'node:path'
+import { basename, isAbsolute } from 'node:path'
 import * as z from 'zod'
 import { version } from '../../../package.json'
 import { inspectRepository } from '../../host/repository.ts'
@@ -16,7 +16,7 @@ import {
   repoName,
   workspaceName,
 } from '../repo-changes.ts'
-import { viewRepo } from '../repos.ts'
+import { requireShareable, viewRepo } from '../repos.ts'
 import { listOf, repoView, workspaceView } from '../views/schemas.ts'
 import { operation, paging, words } from './operation.ts'
 
@@ -58,7 +58,7 @@ export const workspaceOperations = {
     input: z.strictObject(paging),
     output: listOf(repoView),
     async handle({ app, say }, { limit, after = 0 }) {
-      const repos = await listRepos(app.store.db)
+      const repos = await listRepos(app.store.db, app.host)
       const end = after + limit
       return {
         items: await Promise.all(repos.slice(after, end).map((repo) => viewRepo(app, repo, say))),
@@ -76,6 +76,7 @@ export const workspaceOperations = {
     output: repoView,
     async handle({ app, actor, say }, { path, name }) {
       const { root } = await inspectRepository(absolutePath(path))
+      await requireShareable(app, root, name ?? basename(root))
       return viewRepo(app, await decide(app, (transaction) => addRepository(transaction, actor, root, name)), say)
     },
   }),
@@ -96,7 +97,8 @@ export const workspaceOperations = {
     access: 'write',
     input: z.strictObject({ name: z.string() }),
     output: repoView.pick({ name: true, path: true }),
-    handle: ({ app, actor }, { name }) => decide(app, (transaction) => removeRepository(transaction, actor, name)),
+    handle: ({ app, actor }, { name }) =>
+      decide(app, (transaction) => removeRepository(transaction, actor, name)).then(({ path }) => ({ name, path })),
   }),
 
   'POST /api/workspace/rename': operation({

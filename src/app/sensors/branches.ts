@@ -10,6 +10,7 @@ import { isBranchFollowed, type Task } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
 import { nullIfRefused } from '../hosting.ts'
+import { lookOnHost } from '../nodes/calls.ts'
 import { readTask } from '../read-task.ts'
 import { repoNamed } from '../repos.ts'
 
@@ -40,7 +41,7 @@ async function readHead(task: Task): Promise<Pick<BranchReading, 'head' | 'merge
 }
 
 /** Reads the task's local PRs and its branch's head. What cannot be read keeps its last known state, and gives false. */
-export function lookAtBranch(app: App, id: string): Promise<boolean> {
+export const lookAtBranch = lookOnHost('lookAtBranch', (app, id: string): Promise<boolean> => {
   return inTurn(id, async () => {
     const task = await readTask(app, id)
     if (!isBranchFollowed(task) || task.certifying) return false
@@ -63,7 +64,7 @@ export function lookAtBranch(app: App, id: string): Promise<boolean> {
       return branch !== null && readings.every(({ reading }) => reading)
     })
   })
-}
+})
 
 export async function readCheckpointCommit(app: App, id: string): Promise<void> {
   const { root, branch } = (await readTask(app, id)).workplace

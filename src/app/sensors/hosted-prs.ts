@@ -7,6 +7,7 @@ import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
 import { lookAtGoalPrs } from '../goals/pr-sensor.ts'
 import { forgeComplaint, ifForgeAnswers, nullIfRefused, placeOf, refreshBase, repoHolding } from '../hosting.ts'
+import { onEveryHost } from '../nodes/calls.ts'
 import { readTask } from '../read-task.ts'
 import { coalesced } from './coalesce.ts'
 import { groupBy } from './group-by.ts'
@@ -152,7 +153,7 @@ export async function lookAtPrs(app: App, id: string): Promise<Text | null> {
 }
 
 /** A webhook only says where to look: what it claims is never taken as a fact. */
-export async function lookAtNamed(
+async function lookAtNamed(
   app: App,
   named: { prs: { repo: string; number: number }[]; commits: string[]; branches: string[] },
 ): Promise<void> {
@@ -177,3 +178,5 @@ export function followHostedPrs(app: App): void {
   app.closing.addEventListener('abort', () => clearInterval(timer))
   round()
 }
+
+export const lookAtNamedOnEveryHost = onEveryHost('lookAtNamed', lookAtNamed)

@@ -8,6 +8,7 @@ import { hasProcess, type Task, type TaskChange } from '../../rules/tasks/task.t
 import { adapterOf } from '../agents.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
+import { lookOnHost, onEveryHost } from '../nodes/calls.ts'
 import { sessionName } from '../paths.ts'
 import { readTask } from '../read-task.ts'
 import { sessionLink } from '../session-link.ts'
@@ -75,12 +76,12 @@ export async function probeSession(app: App, id: string): Promise<string[]> {
 }
 
 /** A fresh look at one session and all that it has written. */
-export async function lookAtSession(app: App, id: string): Promise<void> {
+export const lookAtSession = lookOnHost('lookAtSession', async (app, id: string): Promise<void> => {
   const task = await readTask(app, id)
   if (!app.jobs.isPending(id, 'launch')) await notePane(app, task, await app.tmux.pane(sessionName(id)))
   await catchUp(app, id)
   await probeSession(app, id)
-}
+})
 
 /** One call to tmux for every session of this host. */
 export async function lookAtPanes(app: App): Promise<void> {
@@ -91,3 +92,5 @@ export async function lookAtPanes(app: App): Promise<void> {
   const panes = new Map((await app.tmux.panes()).map((pane) => [pane.name, pane]))
   await Promise.all(tasks.map((task) => notePane(app, task, panes.get(sessionName(task.id)) ?? null)))
 }
+
+export const lookAtEveryHostsPanes = onEveryHost('lookAtPanes', lookAtPanes)

@@ -12,6 +12,7 @@ import { loadCursor, saveCursor } from '../../store/records.ts'
 import { adapterOf } from '../agents.ts'
 import type { App } from '../app.ts'
 import { changeTask, decide } from '../decide.ts'
+import { lookOnHost } from '../nodes/calls.ts'
 import { readTask } from '../read-task.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 
@@ -82,7 +83,7 @@ async function readSideFile(app: App, task: Task, { path, role }: SideFile): Pro
 }
 
 /** Reads whatever is new in a task's files, or in just one of them. */
-export function catchUp(app: App, id: string, only?: string): Promise<void> {
+export const catchUp = lookOnHost('catchUp', (app, id: string, only?: string): Promise<void> => {
   return inTurn(id, async () => {
     const task = await readTask(app, id)
     const format = adapterOf(task.agent).transcript
@@ -90,4 +91,4 @@ export function catchUp(app: App, id: string, only?: string): Promise<void> {
     if (format && isWanted(task.conversation?.transcript)) await readConversation(app, task, format)
     for (const file of task.sideFiles) if (isWanted(file.path)) await readSideFile(app, task, file)
   })
-}
+})

@@ -3,6 +3,7 @@ import { beginChange, type Change, type Unit } from '../../rules/change.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { inWords } from '../../rules/text/words.ts'
 import { loadUnit, markWorkspaceChanged, saveUnit } from '../../store/other-units.ts'
+import { ANY_HOST } from '../../store/records.ts'
 import { appendJournal, type Db } from '../../store/units.ts'
 import { circumstances, named, saveFollowUps, type Transaction } from '../transaction.ts'
 import type { UnitKind } from './kind.ts'
@@ -35,7 +36,12 @@ export async function applyToUnit<U extends Unit, Result>(
     afterCommit.push(() => app.events.emit('changed', { taskId: null, revision }))
   }
   const { name, owner } = kind.describe(change.unit)
-  await saveFollowUps(transaction, change, { kind: kind.name, id: unit.id, name: inWords(name), owner }, app.host)
+  await saveFollowUps(
+    transaction,
+    change,
+    { kind: kind.name, id: unit.id, name: inWords(name), owner },
+    kind.hostOf?.(change.unit) ?? ANY_HOST,
+  )
   if (deadlineAt !== null) afterCommit.push(() => app.events.emit('deadline', deadlineAt))
   return result
 }

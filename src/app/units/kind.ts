@@ -15,6 +15,8 @@ export interface UnitKind<U extends Unit = Unit> {
   describe(unit: U): { name: Text; repo: string | null; owner: string | null }
   /** The manager may put its own questions on it. */
   takesQuestions?: true
+  /** Where its effects have to run, if not on any host. */
+  hostOf?(unit: U): string | null
   offer(ask: Ask, unit: U): Offer
   /** A question to put to the person before this verb is sent. */
   confirmation?(verb: Verb, ask: Ask, unit: U): Text | null

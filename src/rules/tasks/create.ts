@@ -145,6 +145,7 @@ export function blankTask(identity: Identity, now: number): Task {
     accepted: null,
     ending: null,
     revisit: null,
+    hostSilentSince: null,
     endAnnounced: false,
     cleanedUp: false,
     status: { label: 'queued', why: text('why_waits_slot'), since: now },

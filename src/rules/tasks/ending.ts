@@ -42,14 +42,14 @@ export function endTask(change: TaskChange, ending: Ending): void {
   if (task.session.closing) task.session.closing.lost = false
 }
 
-export function abandonTask(change: TaskChange): void {
+export function abandonTask(change: TaskChange, why = text('why_abandoned', { who: who(change.actor) })): void {
   if (change.unit.ending?.kind === 'abandoned') return
   requireNotEnded(change)
   if (change.unit.prs.some(({ merging }) => merging)) throw new Refusal('conflict', 'merge_under_way')
   // A PR on a hosted forge is left as it is: others may be reading it.
   for (const pr of change.unit.prs.filter((one) => isUnmerged(one) && !one.hosted))
     Object.assign(pr, { state: 'closed', settledAt: change.now })
-  endTask(change, { kind: 'abandoned', at: change.now, why: text('why_abandoned', { who: who(change.actor) }) })
+  endTask(change, { kind: 'abandoned', at: change.now, why })
 }
 
 export function acceptResult(change: TaskChange, why: Text): void {

@@ -35,6 +35,7 @@ export function labelOf(task: Task, now: number, policy: Policy): [Label, Text] 
   if (task.ending) return [task.ending.kind, task.ending.why]
   if (need) return ['needs_you', need.joinedTo ? text('why_joined', { name: need.joinedTo.name }) : need.title]
   if (session.phase === 'queued') return ['queued', whyQueued(task)]
+  if (task.hostSilentSince !== null) return ['idle', text('why_host_unreachable', { silentAt: task.hostSilentSince })]
   const inGoal = labelInGoal(task)
   if (inGoal) return inGoal
   if (task.forgeProblem && (task.certifying || task.publishing)) return ['working', text('why_waits_forge')]

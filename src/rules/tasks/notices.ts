@@ -24,6 +24,8 @@ export function noticesOf(task: Task): Text[] {
   const isLive = hasProcess(task)
   const notices = [
     task.readOnly && text('notice_adopted'),
+    task.hostSilentSince !== null &&
+      text('notice_host_unreachable', { host: task.host, silentAt: task.hostSilentSince }),
     task.transcriptProblem,
     forgeNotice(task),
     isLive && task.session.absentSince !== null && text('notice_absent', { absentAt: task.session.absentSince }),

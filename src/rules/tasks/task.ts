@@ -129,6 +129,7 @@ export interface Task extends Unit {
   autonomy: Autonomy
   owner: string
   host: string
+  hostSilentSince: number | null
   createdAt: number
   dueAt: number | null
   /** The URL of the issue that it resolves. */

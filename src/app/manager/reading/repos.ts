@@ -1,13 +1,20 @@
+import type { App } from '../../app.ts'
 import * as z from 'zod'
 import { relationOf } from '../../../host/relations.ts'
 import { Refusal } from '../../../rules/refusal.ts'
 import { inWords } from '../../../rules/text/words.ts'
 import { listRepos } from '../../../store/records.ts'
+import { onHost } from '../../nodes/calls.ts'
 import { readTask } from '../../read-task.ts'
 import { repoNamed, viewRepo } from '../../repos.ts'
 import { diffOfTask } from '../../task-diff.ts'
 import { managerTool } from '../tool.ts'
 import { after, asLine, FOR_READING, recordsPage, sliceOf, taskId, textPage } from './pages.ts'
+
+const readRelation = onHost(
+  'readRelation',
+  (_: App, _host: string, root: string, branch: string, against: string) => relationOf(root, branch, against), (_, host) => host,
+)
 
 export const repoReadingTools = [
   managerTool({
@@ -16,7 +23,7 @@ export const repoReadingTools = [
     summary: 'List the repositories, with the branch that tasks start from.',
     input: z.strictObject({ after }),
     async handle({ app }, input) {
-      const { items, next } = sliceOf(await listRepos(app.store.db), input.after)
+      const { items, next } = sliceOf(await listRepos(app.store.db, app.host), input.after)
       return recordsPage('repositories', {
         items: await Promise.all(items.map((repo) => viewRepo(app, repo, inWords))),
         next,
@@ -30,7 +37,7 @@ export const repoReadingTools = [
     summary: 'Read what a task’s commits change: the list of files, then their patches. Name a path for one patch.',
     input: z.strictObject({ task: taskId, path: z.string().optional(), after }),
     async handle({ app }, { task, path, ...page }) {
-      const { from, head, files, omittedFiles } = await diffOfTask(await readTask(app, task))
+      const { from, head, files, omittedFiles } = await diffOfTask(app, task)
       const chosen = files.filter((file) => path === undefined || file.path === path)
       if (path !== undefined && chosen.length === 0) throw new Refusal('missing', 'path_not_in_diff', { path })
       const lines = [
@@ -56,11 +63,16 @@ export const repoReadingTools = [
       against: z.string().optional().describe('By default, the task’s base'),
     }),
     async handle({ app }, input) {
-      const workplace = input.task === undefined ? null : (await readTask(app, input.task)).workplace
-      const root = input.repo === undefined ? workplace?.root : (await repoNamed(app, input.repo)).path
+      const task = input.task === undefined ? null : await readTask(app, input.task)
+      const clone = input.repo === undefined ? null : await repoNamed(app, input.repo)
+      const { workplace } = task ?? {}
+      const root = clone?.path ?? workplace?.root
       const [branch, against] = [input.branch ?? workplace?.branch, input.against ?? workplace?.base]
       if (!root || !branch || !against) throw new Refusal('invalid', 'branches_not_named')
-      return textPage('branches', asLine({ branch, against, ...(await relationOf(root, branch, against)) }))
+      return textPage(
+        'branches',
+        asLine({ branch, against, ...(await readRelation(app, (clone ?? task ?? app).host, root, branch, against)) }),
+      )
     },
   }),
 ]

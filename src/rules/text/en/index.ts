@@ -10,6 +10,7 @@ import { host } from './host.ts'
 import { journal } from './journal.ts'
 import { labels } from './labels.ts'
 import { messages } from './messages.ts'
+import { nodes } from './nodes.ts'
 import { notices } from './notices.ts'
 import { people } from './people.ts'
 import { refusals } from './refusals.ts'
@@ -33,6 +34,7 @@ export const english = {
   ...journal,
   ...labels,
   ...messages,
+  ...nodes,
   ...notices,
   ...people,
   ...refusals,

@@ -31,6 +31,7 @@ export const settings = {
   settings_want_smtp:
     '{{place}}: "{{key}}" must be an smtp or smtps address, such as smtps://user:password@mail.example.com.',
   settings_want_mailbox: '{{place}}: "{{key}}" must be one e-mail address, such as vigie@example.com.',
+  settings_want_postgres: '{{place}}: "{{key}}" must be an address such as postgres://user:password@host/vigie.',
   settings_want_duration: '{{place}}: "{{key}}" must be a number with its unit, such as 500ms, 90s, 3m, 2h or 1d.',
   settings_want_timer: '{{place}}: "{{key}}" must be from 1ms to 24d.',
   settings_want_size: '{{place}}: "{{key}}" must be a size above zero, such as 262144, 256KiB or 100MiB.',
