@@ -1,5 +1,6 @@
 import { ForgeUnavailable, type Place } from '../forge/hosted.ts'
 import { branchTips, isAncestor } from '../host/refs.ts'
+import { fetchBranch, sharedRemote } from '../host/remote.ts'
 import { resolveBase } from '../host/repository.ts'
 import type { PrKey } from '../rules/prs/hosted.ts'
 import { Refusal } from '../rules/refusal.ts'
@@ -71,8 +72,10 @@ export async function startingCommit(
   named?: string,
 ): Promise<{ base: string; commit: string }> {
   const { base, commit } = await resolveBase(root, named ?? (await repoSettings(root)).base)
-  if (!(await isHosted(app, root))) return { base, commit }
-  await refreshBase(app, root, base)
+  const remote = app.cluster && (await sharedRemote(root))
+  if (await isHosted(app, root)) await refreshBase(app, root, base)
+  else if (remote) await fetchBranch(root, remote, base).catch(nullIfRefused)
+  else return { base, commit }
   let newest = commit
   for (const tip of await branchTips(root, base)) if (await isAncestor(root, newest, tip.commit)) newest = tip.commit
   return { base, commit: newest }

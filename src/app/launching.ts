@@ -1,33 +1,27 @@
 import { randomInt } from 'node:crypto'
-import { inspectRepository, resolveBase } from '../host/repository.ts'
 import type { Actor } from '../rules/actor.ts'
 import type { Autonomy } from '../rules/facts.ts'
 import type { Goal } from '../rules/goals/goal.ts'
-import { quoted } from '../rules/prs/feedback.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { createTask, folderName, plannedWorktree, sharedWorkplace, titleOf } from '../rules/tasks/create.ts'
 import { addSubtask, hasRoomForSubtasks } from '../rules/tasks/subtasks.ts'
 import type { Task } from '../rules/tasks/task.ts'
-import { headline, text } from '../rules/text/text.ts'
-import { inWords } from '../rules/text/words.ts'
-import type { Repo } from '../store/records.ts'
+import { headline } from '../rules/text/text.ts'
 import { loadTask } from '../store/units.ts'
-import { defaultAgentName, installedAgent } from './agents.ts'
+import { adapterOf } from './agents.ts'
 import type { App } from './app.ts'
 import { lineageOf } from './family.ts'
 import { membershipFor, readGoal } from './goals/goals.ts'
-import { orRefuse, placeOf } from './hosting.ts'
+import { surveyLaunch } from './launch-survey.ts'
 import { timeOf, withinMessageLimit } from './operations/operation.ts'
 import { worktreePath } from './paths.ts'
 import { readTask } from './read-task.ts'
-import { repoNamed, repoSettings } from './repos.ts'
 import { applyToTask, circumstances, saveChange, type Transaction, taskIn } from './transaction.ts'
 
 const ID_LETTERS = 'bcdfghjkmnpqrstvwxz'
 const ID_CHARACTERS = `${ID_LETTERS}23456789`
 const ID_LENGTH = 6
 const MAX_SUBTASK_DEPTH = 3
-const ISSUE_CHARACTERS = 30_000
 
 export interface LaunchRequest {
   prompt: string
@@ -82,24 +76,6 @@ async function goalOf(app: App, { goal: named, repo }: LaunchRequest, parent: Ta
   return goal
 }
 
-/** A prompt that is only an issue's URL or number stands for that issue. Anyone may have written it, so it is quoted. */
-async function issueOf(
-  app: App,
-  repo: Repo,
-  prompt: string,
-): Promise<{ title: string; url: string; prompt: string } | null> {
-  const link = app.hosted.parseLink(prompt.trim())
-  const bareNumber = /^#?(\d{1,9})$/.exec(prompt.trim())?.[1]
-  const place = link?.kind === 'issue' || bareNumber ? await placeOf(app, repo.path) : null
-  if (!place) return null
-  const key = link ?? { repo: place.target, number: Number(bareNumber) }
-  if (![place.target, place.source].includes(key.repo))
-    throw new Refusal('invalid', 'issue_other_repo', { name: repo.name })
-  const { title, body, url } = await app.hosted.readIssue({ repo: key.repo, number: key.number })
-  const quote = quoted(`${title}\n\n${body}`, ISSUE_CHARACTERS)
-  return { title, url, prompt: inWords(text('prompt_from_issue', { number: String(key.number), url, quote })) }
-}
-
 /** Checks all that can be checked outside the database. Returns the step that makes the task, and gives its id. */
 export async function planLaunch(
   app: App,
@@ -111,19 +87,22 @@ export async function planLaunch(
   const goal = await goalOf(app, request, parent)
   const repoName = parent?.repo ?? goal?.repo ?? request.repo
   if (repoName === undefined) throw new Refusal('invalid', 'input_invalid', { problem: 'repo: is required' })
-  const repo = await repoNamed(app, repoName)
-  const { name: agent, adapter } = await installedAgent(
-    app,
-    request.agent ?? parent?.agent ?? goal?.agent ?? (await defaultAgentName(app)),
-  )
-  const { root } = await inspectRepository(repo.path)
-  const issue = await orRefuse(issueOf(app, repo, withinMessageLimit(app, request.prompt)))
+  const wanted = {
+    repo: repoName,
+    agent: request.agent ?? parent?.agent ?? goal?.agent,
+    prompt: withinMessageLimit(app, request.prompt),
+  }
+  const survey = await surveyLaunch(app, {
+    ...wanted,
+    host: parent?.host,
+    base: parent?.workplace.branch ?? goal?.branch,
+  })
+  const { host, home, root, base, agent, issue } = survey
+  const adapter = adapterOf(agent)
   const prompt = issue?.prompt ?? request.prompt
   const limit = adapter.maxPromptBytes ?? Infinity
   if (Buffer.byteLength(prompt) > limit) throw new Refusal('too_large', 'prompt_too_large', { agent, limit })
-  const settings = await repoSettings(root)
-  const isShared = parent ? parent.workplace.kind === 'shared' : !goal && settings.checkout === 'shared'
-  const base = parent?.workplace.branch ?? goal?.branch ?? (await resolveBase(root, settings.base)).base
+  const isShared = parent ? parent.workplace.kind === 'shared' : !goal && survey.isShared
   const named = request.title ?? issue?.title
   const title = named === undefined ? titleOf(prompt) : headline(named, 200)
 
@@ -139,11 +118,11 @@ export async function planLaunch(
     const { plan, autonomy, model = null, mayMergeAndDeploy } = request
     const launch = {
       ...{ id, title, prompt, agent, dependencies, owner, model, plan, autonomy, mayMergeAndDeploy },
-      ...{ repo: repo.name, traits: adapter.traits, host: app.host, parent: currentParent, issue: issue?.url ?? null },
+      ...{ repo: repoName, traits: adapter.traits, host, parent: currentParent, issue: issue?.url ?? null },
       dueAt: request.dueAt === undefined ? null : timeOf(request.dueAt),
       workplace: isShared
         ? sharedWorkplace(root, base)
-        : plannedWorktree({ path: worktreePath(app.home, folder), root, branch: `vigie/${folder}`, base }),
+        : plannedWorktree({ path: worktreePath(home, folder), root, branch: `vigie/${folder}`, base }),
       goal: goal && (await membershipFor(transaction, goal.id, actor, request)),
     }
     await saveChange(transaction, null, createTask(launch, circumstances(transaction, actor)))

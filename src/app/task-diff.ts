@@ -1,7 +1,7 @@
-import type { App } from './app.ts'
 import { readDiff } from '../host/diff.ts'
 import { branchHead } from '../host/refs.ts'
 import { Refusal } from '../rules/refusal.ts'
+import type { App } from './app.ts'
 import { hostOfTask, onHost } from './nodes/calls.ts'
 import { readTask } from './read-task.ts'
 import type { DiffView } from './views/schemas.ts'

@@ -134,13 +134,13 @@ export async function createDbosQueue({ engine, host, worker, warn }: Options): 
     listenQueues: queues,
     systemDatabasePoolSize: 5,
   })
-    await DBOS.launch()
-    for (const name of queues)
-      await DBOS.registerQueue(name, {
-        partitionConcurrency: 1,
-        minPollingIntervalMs: POLL_MS,
-        onConflict: 'always_update',
-      })
+  await DBOS.launch()
+  for (const name of queues)
+    await DBOS.registerQueue(name, {
+      partitionConcurrency: 1,
+      minPollingIntervalMs: POLL_MS,
+      onConflict: 'always_update',
+    })
 
   return {
     async enqueue(effect) {

@@ -88,10 +88,10 @@ onEachDatabase((emptyDatabase) => {
     const database = await emptyDatabase()
     const [begun, held] = [deferred(), deferred()]
     const first = await startQueue(database, async () => {
-begun.resolve()
-await held.promise
-return undefined
-})
+      begun.resolve()
+      await held.promise
+      return undefined
+    })
     await first.ask({ subject: 'cut' })
     await begun.promise
     const closed = first.close()

@@ -43,10 +43,12 @@ test.each([
   onTestFinished(() => store.close())
   let count = 0
   cutter.next = moment
-  expect(await store.write(async (writing) => {
-count += 1
-return ++writing.revision
-})).toBe(1)
+  expect(
+    await store.write(async (writing) => {
+      count += 1
+      return ++writing.revision
+    }),
+  ).toBe(1)
   expect([count, cutter.next, await currentRevision(store.db)]).toEqual([runs, null, 1])
 })
 

@@ -83,7 +83,12 @@ async function keepListening(url: string, hear: (words: string) => void, until: 
     until.addEventListener('abort', hangUp)
     client.on('notification', ({ payload = '' }) => hear(payload))
     const listening = client.connect().then(() => client.query(`listen ${CHANNEL}`))
-    await listening.then(() => hear('')).then(() => lost, () => undefined)
+    await listening
+      .then(() => hear(''))
+      .then(
+        () => lost,
+        () => undefined,
+      )
     until.removeEventListener('abort', hangUp)
     hangUp()
     await setTimeout(RECONNECT_EVERY_MS, undefined, { ref: false })

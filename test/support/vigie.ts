@@ -9,7 +9,7 @@ import type { Api, AskView, TaskDetailView } from '../../src/app/api.ts'
 import type { Call } from '../../src/client/client.ts'
 import { claudeUnderTest, codexUnderTest } from './agent-clis.ts'
 import { checkedClient } from './declared.ts'
-import { makeRepo } from './git.ts'
+import { cloneRepo, makeRepo } from './git.ts'
 import { asOrdinaryUser } from './ordinary-user.ts'
 import { BUILT_CLI, createSandbox } from './sandbox.ts'
 import { startScriptedModel } from './scripted-model/index.ts'
@@ -18,6 +18,8 @@ interface Setup {
   /** Merged into config.yaml. */
   config?: Record<string, unknown>
   repo?: Parameters<typeof makeRepo>[1]
+  /** Its repository is a clone of this one. */
+  cloneOf?: string
   env?: Record<string, string>
   /** Leave the repository untrusted by the agent CLIs. */
   untrusted?: boolean
@@ -42,7 +44,9 @@ export async function startVigie(setup: Setup = {}) {
   const { folder, home, userHome } = sandbox
   const env = { ...sandbox.env, ...setup.env }
   const model = await startScriptedModel()
-  const repo = makeRepo(folder, { name: 'app', ...setup.repo })
+  const repo = setup.cloneOf
+    ? cloneRepo(setup.cloneOf, join(folder, 'app'))
+    : makeRepo(folder, { name: 'app', ...setup.repo })
   const cliSetup = { home: userHome, model, trusted: setup.untrusted ? [] : [repo] }
   const agents = { claude: claudeUnderTest(cliSetup), codex: codexUnderTest(cliSetup), shell: shellAgent(folder) }
   const config = { defaultAgent: 'shell', ...setup.config, agents: { ...agents, ...(setup.config?.agents as object) } }

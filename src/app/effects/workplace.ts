@@ -6,7 +6,7 @@ import type { Guard } from '../../rules/guard/acts.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import type { Task, Workplace } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
-import { ensureBranch, readGoal } from '../goals/goals.ts'
+import { bringBranch } from '../goals/goals.ts'
 import { startingCommit } from '../hosting.ts'
 import { repoSettings } from '../repos.ts'
 import { sharedCheckouts } from '../waves/places.ts'
@@ -59,7 +59,7 @@ export async function prepareWorkplace(app: App, { workplace, parent, goal, repo
   const { kind, root, path, branch, state } = workplace
   if (kind === 'shared') return { sharing: await sharedCheckouts(app, repo) }
   if (kind === 'found' || !root || !branch) return describeFound(workplace)
-  if (state === 'planned' && goal) await ensureBranch(await readGoal(app, goal.id))
+  if (state === 'planned' && goal) await bringBranch(app, goal.id, { host: app.host, root })
   if (state === 'planned') return makeWorktree(app, { root, path, branch }, (parent || goal) && workplace.base)
   if (state === 'ready' && (await isFolder(path))) return {}
   await restoreWorktree({ root, path, branch })

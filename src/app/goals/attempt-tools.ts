@@ -7,9 +7,11 @@ import { restartTask } from '../../rules/goals/steering.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { type Text, text, verbatim } from '../../rules/text/text.ts'
 import { adapterOf } from '../agents.ts'
+import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
 import { passGate } from '../manager/gate.ts'
 import { managerTool } from '../manager/tool.ts'
+import { onHost } from '../nodes/calls.ts'
 import { words } from '../operations/operation.ts'
 import { catchUp } from '../sensors/transcripts.ts'
 import { commitInput } from './completing.ts'
@@ -48,14 +50,16 @@ async function startsOf({ workplace, checkpoints }: GoalTask): Promise<Map<Start
   return starts.set('goal', goalHead)
 }
 
-async function requireStart(task: GoalTask, from: Start, expected: string | undefined): Promise<void> {
+async function requireStartHere(_: App, task: GoalTask, from: Start, expected: string | null): Promise<void> {
   const starts = await startsOf(task)
-  if (starts.has(from) && (expected === undefined || starts.get(from)?.startsWith(expected))) return
+  if (starts.has(from) && (expected === null || starts.get(from)?.startsWith(expected))) return
   const items = [...starts].map(([start, commit]) =>
     text(`goal_start_${start}`, { commit: commit ?? text('goal_unknown') }),
   )
   throw new Refusal('conflict', 'goal_start_unusable', { from, items })
 }
+
+const requireStart = onHost('requireStart', requireStartHere, (_, { host }) => host)
 
 async function restart(
   call: GoalCall,
@@ -70,7 +74,7 @@ async function restart(
   const limit = adapterOf(task.agent).maxPromptBytes ?? Infinity
   if (Buffer.byteLength(next.prompt ?? '') > limit)
     throw new Refusal('too_large', 'prompt_too_large', { agent: task.agent, limit })
-  if (task.goal.stop) await requireStart(task, from, commit)
+  if (task.goal.stop) await requireStart(app, task, from, commit ?? null)
   await catchUp(app, task.id)
   await decide(app, async (transaction) => {
     await tasksInReach(call, transaction.writing.db, id)

@@ -78,7 +78,7 @@ function logEntry({ at, actor, text, evidence }: JournalEntry): string {
 /** The goal as it is now: its terms, and its tasks as git has them. Then what it remembers. */
 export async function describeGoal(app: App, id: string): Promise<string> {
   const goal = await readGoal(app, id)
-  const { head, tasks } = await readGoalBranch(goal, await goalTasks(app.store.db, id))
+  const { head, tasks } = await readGoalBranch(app, goal, await goalTasks(app.store.db, id))
   const { items } = await readJournal(app.store.db, [id], { limit: LOG_READ })
   const answers = goal.answers.map(
     ({ question, answer, at }) =>

@@ -27,7 +27,7 @@ export async function claimCompletion(
   if (goal.completion?.commit.startsWith(claim.commit) && goal.ending) return false
   requireUnfinished(goal)
   const head = await ensureBranch(goal)
-  const { tasks } = await readGoalBranch(goal, await goalTasks(app.store.db, id))
+  const { tasks } = await readGoalBranch(app, goal, await goalTasks(app.store.db, id))
   // Somebody may have reset the branch, and so dropped work that was integrated.
   const lost = tasks.find(
     ({ goal: { removed, integrated }, integration }) =>

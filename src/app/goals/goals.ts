@@ -10,6 +10,8 @@ import { tasksOfGoal } from '../../store/task-queries.ts'
 import { type Db, withoutNul } from '../../store/units.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
+import { copyBranch } from '../nodes/branches.ts'
+import { onHost } from '../nodes/calls.ts'
 import type { Transaction } from '../transaction.ts'
 import { applyToUnit } from '../units/changes.ts'
 import { goalKind } from './kind.ts'
@@ -119,7 +121,28 @@ export function whileGoal(
   const check = (goal: Goal): void => {
     if (goal.id === id && !isFit(goal)) unfit.abort()
   }
-  app.events.on('goal', check)
-  readGoal(app, id).then(check, () => undefined)
-  return { signal: AbortSignal.any([unfit.signal, app.closing]), release: () => app.events.off('goal', check) }
+  const readAndCheck = (): void => void readGoal(app, id).then(check, () => undefined)
+  app.events.on('goal', check).on('heard', readAndCheck)
+  readAndCheck()
+  return {
+    signal: AbortSignal.any([unfit.signal, app.closing]),
+    release: () => app.events.off('goal', check).off('heard', readAndCheck),
+  }
+}
+
+export async function hostOfGoal(app: App, id: string): Promise<string> {
+  return (await readGoal(app, id)).host
+}
+
+const ensureBranchOnHost = onHost(
+  'ensureBranch',
+  (_: App, goal: Goal) => ensureBranch(goal),
+  (_, { host }) => host,
+)
+
+/** Makes sure that a task's clone has the goal's branch, as it now is. */
+export async function bringBranch(app: App, id: string, to: { host: string; root: string }): Promise<void> {
+  const goal = await readGoal(app, id)
+  await ensureBranchOnHost(app, goal)
+  await copyBranch(app, to, goal)
 }

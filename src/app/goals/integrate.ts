@@ -12,6 +12,8 @@ import { Refusal } from '../../rules/refusal.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
 import { changeTask, decide } from '../decide.ts'
+import { nullIfRefused } from '../hosting.ts'
+import { copyBranch } from '../nodes/branches.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 import { applyToGoal, changeGoal, ensureBranch, goalTasks, readGoal } from './goals.ts'
 import { mergedResult, scratchOf } from './merged-result.ts'
@@ -53,6 +55,8 @@ async function moveBranch(app: App, goal: Goal, verified: NonNullable<Goal['veri
 }
 
 async function integrateTask(app: App, goal: Goal, task: GoalTask, from: string): Promise<void> {
+  const { root, branch, state } = task.workplace
+  if (root && branch && state !== 'planned') await copyBranch(app, goal, { host: task.host, root, branch })
   const head = await taskHead(goal, task)
   const commit = task.certificate?.verified ? task.certificate.commit : head
   if (head && head !== commit) {
@@ -83,17 +87,27 @@ function certifiedAt({ certificate, accepted }: Task): number {
   return certificate?.at ?? accepted?.at ?? 0
 }
 
+/** Agents on other nodes may have to merge it. A node that misses it gets it at the next move or launch. */
+async function spreadBranch(app: App, goal: Goal): Promise<void> {
+  const far = (await goalTasks(app.store.db, goal.id)).filter(({ host, ending }) => host !== goal.host && !ending)
+  for (const [host, root] of new Map(far.map(({ host, workplace }) => [host, workplace.root])))
+    if (root) await copyBranch(app, { host, root }, goal).catch(nullIfRefused)
+}
+
 /** Returns false when there is nothing more to do. */
 async function step(app: App, id: string): Promise<boolean> {
   const goal = await readGoal(app, id)
   if (goal.verified && (await hasMoved(goal))) {
+    if (app.cluster) await spreadBranch(app, goal)
     await recordMove(app, goal, goal.verified.task, goal.verified.commit, goal.verified.result)
     return true
   }
   if (!isUnderWay(goal)) return false
   const from = await ensureBranch(goal)
   const waiting = (await goalTasks(app.store.db, id)).filter((task) => task.goal.integrating)
-  const [next] = waiting.sort((one, other) => certifiedAt(one) - certifiedAt(other))
+  // One whose host is silent must not hold up the others.
+  const isAway = ({ hostSilentSince }: Task): number => +(hostSilentSince !== null)
+  const [next] = waiting.sort((one, other) => isAway(one) - isAway(other) || certifiedAt(one) - certifiedAt(other))
   if (next) await integrateTask(app, goal, next, from)
   else await changeGoal(app, id, branchFreed)
   return next !== undefined
@@ -106,7 +120,7 @@ export async function integrate(app: App, id: string): Promise<void> {
     if (await exists(scratch.path)) await discardWorktree(scratch)
     while (await step(app, id)) app.closing.throwIfAborted()
   } catch (error) {
-    if (!(error instanceof Refusal) || app.closing.aborted) throw error
+    if (!(error instanceof Refusal) || error.kind === 'unavailable' || app.closing.aborted) throw error
     await changeGoal(app, id, (change) => branchBlocked(change, error.text))
   }
 }

@@ -5,6 +5,8 @@ import type { GoalTask } from '../../rules/goals/membership.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { type Text, text } from '../../rules/text/text.ts'
+import type { App } from '../app.ts'
+import { onHost } from '../nodes/calls.ts'
 
 interface Integration {
   state: 'integrated' | 'not_integrated' | 'unknown'
@@ -46,7 +48,7 @@ function judge(task: GoalTask, commit: string, isHeld: boolean): Integration {
   }
 }
 
-async function readIntegrations({ root, branch }: Goal, tasks: GoalTask[]): Promise<GoalBranch> {
+async function readIntegrations(_: App, { host, root, branch }: Goal, tasks: GoalTask[]): Promise<GoalBranch> {
   const head = await branchHead(root, branch)
   if (!head) throw new Refusal('missing', 'branch_gone', { branch, root })
   const refOf = ({ workplace }: GoalTask): string => `refs/heads/${workplace.branch}`
@@ -58,6 +60,9 @@ async function readIntegrations({ root, branch }: Goal, tasks: GoalTask[]): Prom
     const commit = heads.get(refOf(task))
     if (task.workplace.state === 'planned')
       return { state: 'not_integrated', why: text('integration_not_started'), commit: null }
+    // Another node's branch is only fetched to be integrated.
+    if (task.host !== host && !task.goal.integrated && !task.ending)
+      return { state: 'not_integrated', why: whyNot(task), commit: task.head }
     if (commit) return judge(task, commit, held.has(refOf(task)))
     const last = task.goal.integrated && (await findCommit(root, task.goal.integrated))
     if (last && head && (await isAncestor(root, last, head))) return judge(task, last, true)
@@ -69,9 +74,11 @@ async function readIntegrations({ root, branch }: Goal, tasks: GoalTask[]): Prom
   }
 }
 
+const readOnHost = onHost('readGoalBranch', readIntegrations, (_, { host }) => host)
+
 /** Where the goal's branch and each of its tasks stand, read from git and never from what was recorded. */
-export function readGoalBranch(goal: Goal, tasks: GoalTask[]): Promise<GoalBranch> {
-  return readIntegrations(goal, tasks).catch((error: unknown) => {
+export function readGoalBranch(app: App, goal: Goal, tasks: GoalTask[]): Promise<GoalBranch> {
+  return readOnHost(app, goal, tasks).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error
     const integration = { state: 'unknown', why: error.text, commit: null } as const
     return { head: null, tasks: tasks.map((task) => ({ ...task, integration })) }

@@ -10,6 +10,7 @@ export const goalKind: UnitKind<Goal> = {
   isActive: ({ ending }) => ending === null,
   describe: ({ title, repo, owner }) => ({ name: verbatim(title), repo, owner }),
   takesQuestions: true,
+  hostOf: ({ host }) => host,
   offer: goalOffer,
   confirmation: goalConfirmation,
   askEnded: goalAskEnded,

@@ -59,7 +59,7 @@ export async function lookAtGoalPrs(
   const hosted: Hosted[] = []
   for (const goal of await unfinishedGoals(app.store.db)) {
     const pr = unmergedPrOf(goal)
-    if (!pr || !isWanted(pr, goal)) continue
+    if (!pr || goal.host !== app.host || !isWanted(pr, goal)) continue
     if (pr.hosted) hosted.push({ id: goal.id, key: pr.hosted })
     else await readLocal(app, goal, pr, askedAt)
   }

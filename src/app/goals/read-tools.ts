@@ -10,7 +10,7 @@ import { managerTool } from '../manager/tool.ts'
 import { iso } from '../views/format.ts'
 import { viewGoal } from '../views/goals.ts'
 import { describeGoal } from './briefing.ts'
-import { readGoal } from './goals.ts'
+import { hostOfGoal, readGoal } from './goals.ts'
 import { goalKind } from './kind.ts'
 import { ofGoal } from './tool-calls.ts'
 
@@ -71,6 +71,7 @@ export const goalReadTools = [
     name: 'read_goal_diff',
     summary: 'Read what the goal’s branch changes in its target: the list of files, then their patches.',
     input: ofGoal.extend({ path: z.string().optional().describe('Only this file or folder'), after }),
+    hostOf: (app, { goal }) => hostOfGoal(app, goal),
     async handle({ app }, { goal: id, path = '', after = 0 }) {
       const { root, branch, target: base, baseCommit, head: last } = await readGoal(app, id)
       const head = (await branchHead(root, branch)) ?? last

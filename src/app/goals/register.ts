@@ -13,6 +13,7 @@ import { defaultAgentName, installedAgent } from '../agents.ts'
 import type { App } from '../app.ts'
 import { startingCommit } from '../hosting.ts'
 import { randomId } from '../launching.ts'
+import { onHost } from '../nodes/calls.ts'
 import { words } from '../operations/operation.ts'
 import { repoNamed, repoSettings } from '../repos.ts'
 import type { Transaction } from '../transaction.ts'
@@ -37,11 +38,10 @@ export const termsInput = z.strictObject({
 
 type GivenChoices = { [Name in keyof GoalChoices]?: GoalChoices[Name] | undefined }
 
-/** Refuses terms that no goal could start from, and fills in what they leave out. */
-export async function checkTerms(
+async function checkTermsHere(
   app: App,
   given: z.output<typeof termsInput>,
-): Promise<{ terms: GoalTerms; root: string; baseCommit: string }> {
+): Promise<{ terms: GoalTerms; host: string; root: string; baseCommit: string }> {
   const { purpose, outOfScope, criteria, constraints } = given
   const repo = await repoNamed(app, given.repo)
   const { root } = await inspectRepository(repo.path)
@@ -49,8 +49,20 @@ export async function checkTerms(
     throw new Refusal('invalid', 'goal_shared_checkout', { name: repo.name })
   const { base: target, commit: baseCommit } = await startingCommit(app, root, given.target)
   const title = given.title === undefined ? titleOf(purpose) : headline(given.title, 200)
-  return { terms: { title, purpose, outOfScope, criteria, constraints, repo: repo.name, target }, root, baseCommit }
+  return {
+    terms: { title, purpose, outOfScope, criteria, constraints, repo: repo.name, target },
+    host: app.host,
+    root,
+    baseCommit,
+  }
 }
+
+/** Refuses terms that no goal could start from, and fills in what they leave out. */
+export const checkTerms = onHost(
+  'checkTerms',
+  checkTermsHere,
+  async (app, { repo }) => (await repoNamed(app, repo)).host,
+)
 
 /** What is not given comes from the settings, where an autonomy only counts for an agent that has any. */
 export async function checkChoices(app: App, given: GivenChoices): Promise<GoalChoices> {
@@ -70,7 +82,7 @@ export async function planGoal(
   given: z.output<typeof termsInput> & GivenChoices,
   actor: Extract<Actor, { kind: 'person' }>,
 ): Promise<(transaction: Transaction) => Promise<string>> {
-  const { terms, root, baseCommit } = await checkTerms(app, given)
+  const { terms, host, root, baseCommit } = await checkTerms(app, given)
   const choices = await checkChoices(app, given)
   return async (transaction) => {
     const { db } = transaction.writing
@@ -78,7 +90,13 @@ export async function planGoal(
       throw new Refusal('missing', 'repo_not_found', { name: terms.repo })
     let suffix = randomId()
     while (await loadUnit(db, goalKind.name, `goal-${suffix}`)) suffix = randomId()
-    const place = { id: `goal-${suffix}`, branch: `vigie/goal-${folderName(suffix, terms.title)}`, root, baseCommit }
+    const place = {
+      id: `goal-${suffix}`,
+      branch: `vigie/goal-${folderName(suffix, terms.title)}`,
+      host,
+      root,
+      baseCommit,
+    }
     const goal = blankGoal({ ...terms, ...choices, ...place, owner: actor.id }, app.clock.now())
     await applyToUnit(transaction, goalKind, goal, actor, registerGoal)
     return goal.id

@@ -2,6 +2,7 @@ import type * as z from 'zod'
 import type { Actor } from '../../rules/actor.ts'
 import type { Person } from '../../store/records.ts'
 import type { App } from '../app.ts'
+import { handledOnHost } from '../nodes/calls.ts'
 
 /** One run of the manager. What it may do follows from this, never from what the model says. */
 export type Turn = {
@@ -32,6 +33,8 @@ export interface ManagerTool<Input extends z.ZodObject = z.ZodObject, L extends 
   lanes: readonly L[]
   /** It changes nothing, so a turn that called only such tools did nothing. */
   readOnly?: true
+  /** The node that has to handle it, if not any. */
+  hostOf?(app: App, input: z.output<Input>): Promise<string>
   /** Returns what the model reads. A `Refusal` reaches it as an error, with the remedy. */
   handle(call: ManagerCall<L>, input: z.output<Input>): Promise<string>
 }
@@ -40,5 +43,7 @@ export interface ManagerTool<Input extends z.ZodObject = z.ZodObject, L extends 
 export function managerTool<Input extends z.ZodObject, const L extends Lane>(
   declared: ManagerTool<Input, L>,
 ): ManagerTool {
-  return declared as ManagerTool<Input, L> & ManagerTool
+  const { name, hostOf } = declared
+  const handle = hostOf ? handledOnHost(name, declared.handle, hostOf) : declared.handle
+  return { ...declared, handle } as ManagerTool<Input, L> & ManagerTool
 }

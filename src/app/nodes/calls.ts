@@ -5,6 +5,8 @@ import type { App } from '../app.ts'
 import { readTask } from '../read-task.ts'
 
 const REPLY_WITHIN_MS = 60_000
+/** The longest that Node's `fetch` waits for a reply to begin. */
+export const LONG_WORK_MS = 300_000
 const LOOK_WITHIN_MS = 10_000
 
 /** Its arguments and its result travel as JSON. */
@@ -75,6 +77,18 @@ export function onHost<Args extends unknown[], Result>(
     return host === app.host ? work(app, ...args) : (callNode(app, host, name, args, withinMs) as Promise<Result>)
   }
   return (app, ...args) => (app.cluster ? route(app, args) : work(app, ...args))
+}
+
+/** For an operation or a tool. The node that was asked has checked the caller and the input. */
+export function handledOnHost<Call extends { app: App }, Input, Result>(
+  name: string,
+  handle: (call: Call, input: Input) => Promise<Result>,
+  hostOf: (app: App, input: Input) => Promise<string>,
+): (call: Call, input: Input) => Promise<Result> {
+  const work = (app: App, input: Input, caller: Omit<Call, 'app'>): Promise<Result> =>
+    handle({ ...caller, app } as Call, input)
+  const routed = onHost(`handle-${name}`, work, hostOf, LONG_WORK_MS)
+  return ({ app, ...caller }, input) => routed(app, input, caller)
 }
 
 export async function hostOfTask(app: App, id: string): Promise<string> {

@@ -10,7 +10,7 @@ import { listUnits } from '../../store/other-units.ts'
 import { readJournal } from '../../store/task-queries.ts'
 import { decide } from '../decide.ts'
 import { claimCompletion, claimInput } from '../goals/completing.ts'
-import { changeGoal, goalIn, goalTasks, readGoal } from '../goals/goals.ts'
+import { changeGoal, goalIn, goalTasks, hostOfGoal, readGoal } from '../goals/goals.ts'
 import { goalKind } from '../goals/kind.ts'
 import { planGoal, termsInput } from '../goals/register.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
@@ -101,6 +101,7 @@ export const goalOperations = {
     access: 'read',
     input: ofGoal,
     output: diffView,
+    hostOf: (app, { id }) => hostOfGoal(app, id),
     async handle({ app }, { id }) {
       const { root, branch, target: base, baseCommit, head: last } = await readGoal(app, id)
       const head = (await branchHead(root, branch)) ?? last
@@ -130,6 +131,7 @@ export const goalOperations = {
     access: 'write',
     input: ofGoal.extend(claimInput),
     output: goalDetailView,
+    hostOf: (app, { id }) => hostOfGoal(app, id),
     async handle({ app, actor, say }, { id, ...claim }) {
       await claimCompletion(app, id, claim, actor)
       return viewGoalDetail(app, id, say)

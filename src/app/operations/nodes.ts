@@ -140,7 +140,17 @@ export const nodeOperations = {
         model: task.model ?? undefined,
         dueAt: isoOrNull(task.dueAt) ?? undefined,
       }
-      const request = { ...same, prompt, title, agent, plan, autonomy, mayMergeAndDeploy: false, dependsOn: [] }
+      const request = {
+        ...same,
+        prompt,
+        title,
+        agent,
+        plan,
+        autonomy,
+        mayMergeAndDeploy: false,
+        dependsOn: [],
+        goal: task.goal?.id,
+      }
       const create = await planLaunch(app, request, task.owner, actor)
       const created = await decide(app, async (transaction) => {
         const successor = await create(transaction)

@@ -6,6 +6,7 @@ import type { Reader } from '../../rules/text/language.ts'
 import type { Say } from '../../rules/text/words.ts'
 import type { Person } from '../../store/records.ts'
 import type { App } from '../app.ts'
+import { handledOnHost } from '../nodes/calls.ts'
 import type { Caller } from '../tokens.ts'
 
 export interface PersonCall {
@@ -43,14 +44,20 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Output extends z.
   Output
 > &
   (
-    | { access: PersonAccess; handle(call: PersonCall, input: z.output<Input>): Promise<z.output<Output>> }
+    | {
+        access: PersonAccess
+        /** The node that has to handle it, if not any. */
+        hostOf?(app: App, input: z.output<Input>): Promise<string>
+        handle(call: PersonCall, input: z.output<Input>): Promise<z.output<Output>>
+      }
     | { access: 'task'; handle(call: TaskCall, input: z.output<Input>): Promise<z.output<Output>> }
   )
 
 export function operation<Input extends z.ZodObject, Output extends z.ZodType>(
   declared: Operation<Input, Output>,
 ): Operation<Input, Output> {
-  return declared
+  if (declared.access === 'task' || !declared.hostOf) return declared
+  return { ...declared, handle: handledOnHost(declared.name, declared.handle, declared.hostOf) }
 }
 
 export function requirePerson(caller: Caller, access: PersonAccess): Person {

@@ -101,7 +101,9 @@ export const steeringOperations = {
   ),
   'POST /api/tasks/{id}/start': taskAct('startTask', 'Start a waiting task at once', ofTask, startTask),
   'POST /api/tasks/{id}/stop': taskAct('stopSession', 'End the session’s processes', ofTask, stopSession),
-  'POST /api/tasks/{id}/abandon': taskAct('abandonTask', 'End a task with no result', ofTask, (change) => abandonTask(change)),
+  'POST /api/tasks/{id}/abandon': taskAct('abandonTask', 'End a task with no result', ofTask, (change) =>
+    abandonTask(change),
+  ),
   'POST /api/tasks/{id}/accept': taskAct('acceptTask', 'Accept the result, certified or not', ofTask, acceptTask),
   'POST /api/tasks/{id}/request-changes': taskAct(
     'requestChanges',

@@ -9,6 +9,7 @@ import { queueView, type TicketView, ticketDetailView, ticketView, wavesView } f
 import { requireTicket, viewQueue, viewTicket, viewTicketDetail, viewWaves } from '../views/waves.ts'
 import { changeQueue } from '../waves/changes.ts'
 import { deposit } from '../waves/deposits.ts'
+import { queueHost } from '../waves/host.ts'
 import { recordLines, sharedFileAt } from '../waves/pen.ts'
 import { locate } from '../waves/places.ts'
 import { readQueue } from '../waves/queue.ts'
@@ -51,6 +52,7 @@ export const waveOperations = {
     name: 'getTicket',
     summary: 'Read a ticket, with its diff. One that left the queue long ago is forgotten',
     access: 'read',
+    hostOf: queueHost,
     input: z.strictObject({ id: z.string() }),
     output: ticketDetailView,
     handle: async ({ app, say }, { id }) => viewTicketDetail(await readQueue(app.store.db), id, say),
@@ -60,6 +62,7 @@ export const waveOperations = {
     name: 'depositTicket',
     summary: 'Deposit a ticket for your own work. It starts nothing',
     access: 'write',
+    hostOf: queueHost,
     status: 201,
     input: z.strictObject({ ...ticketInput, repo }),
     output: ticketView,
@@ -91,6 +94,7 @@ export const waveOperations = {
     name: 'recordLines',
     summary: 'Record lines of a shared file as yours, appending them if they are not there',
     access: 'write',
+    hostOf: queueHost,
     input: z.strictObject({
       path: filePath,
       text: words.optional().describe('Left out: every line of the file that nobody has recorded'),
@@ -112,6 +116,7 @@ export const waveOperations = {
     name: 'startWave',
     summary: 'Commit the queued tickets, and wait for the report. 409 when the trigger does not hold',
     access: 'write',
+    hostOf: queueHost,
     input: z.strictObject({ trigger: z.enum(CLAIMED_TRIGGERS) }),
     output: wavesView,
     handle: async ({ app, actor, say }, { trigger }) => viewWaves(await startWave(app, trigger, actor), say),
@@ -121,6 +126,7 @@ export const waveOperations = {
     name: 'pushShared',
     summary: 'Run a wave, then push the shared checkouts, those that are pinned first',
     access: 'write',
+    hostOf: queueHost,
     input: z.strictObject({ repo: z.string().optional().describe('Only this one, and those that it pins') }),
     output: wavesView.extend({
       pushed: z.array(z.object({ repo: z.string(), remote: z.string(), branch: z.string(), commit: z.string() })),
@@ -135,6 +141,7 @@ export const waveOperations = {
     name: 'restoreFiles',
     summary: 'Bring files back as they were at a commit: at once, alone, and as a new commit',
     access: 'write',
+    hostOf: queueHost,
     input: z.strictObject({
       paths: z.array(filePath).min(1).describe('Files or folders'),
       commit: words.max(300),

@@ -17,6 +17,7 @@ import {
   workspaceName,
 } from '../repo-changes.ts'
 import { requireShareable, viewRepo } from '../repos.ts'
+import { openSites } from '../slots.ts'
 import { listOf, repoView, workspaceView } from '../views/schemas.ts'
 import { operation, paging, words } from './operation.ts'
 
@@ -34,10 +35,17 @@ export const workspaceOperations = {
     input: z.strictObject({}),
     output: workspaceView,
     async handle({ app, person: { id, name, role, language } }) {
-      const agents = agentNames(app).map(async (agentName) => {
+      const elsewhere = app.cluster ? (await openSites(app, app.store.db)).flatMap((site) => site.agents) : []
+      const agents = [...new Set([...agentNames(app), ...elsewhere])].map(async (agentName) => {
         const agent = agentNamed(app, agentName)
         const { plan, autonomy, model } = agent.adapter.traits
-        return { name: agentName, installed: await isInstalled(agent), plan, autonomy, model }
+        return {
+          name: agentName,
+          installed: elsewhere.includes(agentName) || (await isInstalled(agent)),
+          plan,
+          autonomy,
+          model,
+        }
       })
       const { name: workspace = null, reopenings } = await loadWorkspace(app.store.db)
       return {

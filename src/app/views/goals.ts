@@ -72,7 +72,7 @@ function viewGoalPr(goal: Goal): GoalDetailView['pr'] {
 export async function viewGoalDetail(app: App, id: string, say: Say): Promise<GoalDetailView> {
   const goal = await readGoal(app, id)
   const { purpose, outOfScope, constraints, agent, model, autonomy, autoRun, mainMerge, completion, events } = goal
-  const { head, tasks } = await readGoalBranch(goal, await goalTasks(app.store.db, id))
+  const { head, tasks } = await readGoalBranch(app, goal, await goalTasks(app.store.db, id))
   return {
     ...summary(app, goal, tasks, say),
     ...{ purpose, outOfScope, constraints, agent, model, autonomy, autoRun, mainMerge, head },

@@ -11,7 +11,13 @@ export async function applyToQueue<Result>(
   actor: Actor,
   rule: (change: QueueChange) => Result,
 ): Promise<Result> {
-  return applyToUnit(transaction, queueKind, await readQueue(transaction.writing.db), actor, rule)
+  const queue = await readQueue(transaction.writing.db)
+  return applyToUnit(transaction, queueKind, queue, actor, (change) => {
+    const result = rule(change)
+    const { unit } = change
+    if (unit.ticketCount > queue.ticketCount || unit.entryCount > queue.entryCount) unit.host = transaction.app.host
+    return result
+  })
 }
 
 export function changeQueue<Result>(

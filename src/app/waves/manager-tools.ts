@@ -16,6 +16,7 @@ import { catchUp } from '../sensors/transcripts.ts'
 import type { WaveView } from '../views/wave-schemas.ts'
 import { requireTicket, viewQueue, viewWaves } from '../views/waves.ts'
 import { applyToQueue } from './changes.ts'
+import { queueHost } from './host.ts'
 import { recordLines, sharedFileAt } from './pen.ts'
 import { sharedPlace } from './places.ts'
 import { readQueue } from './queue.ts'
@@ -98,6 +99,7 @@ export const waveTools: ManagerTool[] = [
     input: z.strictObject({ repo: z.string(), path: filePath, text: words, change: changeId.optional() }),
     // A turn on one task has read its agent's words, which must not be able to vouch for that agent's lines.
     lanes: ['chat', 'patrol', 'goal'],
+    hostOf: queueHost,
     async handle(call, { repo, change = null, ...input }) {
       const place = await sharedPlace(call.app, repo)
       const path = await sharedFileAt(place, place.root, input.path)
@@ -113,6 +115,7 @@ export const waveTools: ManagerTool[] = [
       'Commit the queued tickets, and get the report. `needed`: work waits on a frozen path or a pin. `end-of-day` and `push`: a person has just said so, or such a wave stopped and is mended. Urgency is no trigger. It never pushes.',
     input: z.strictObject({ trigger: z.enum(CLAIMED_TRIGGERS), quote: quote.optional() }),
     lanes,
+    hostOf: queueHost,
     async handle(call, { trigger, quote: quoted }) {
       const said = await declaration(call, trigger, quoted)
       const { waves } = viewWaves(await startWave(call.app, trigger, call.actor, said), inWords)

@@ -5,7 +5,7 @@ import { isWithin } from '../../host/shared/paths.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import type { SharedCheckout } from '../../rules/tasks/task.ts'
 import { type Place, reservedFiles } from '../../rules/waves/plan.ts'
-import { listRepos, type Repo } from '../../store/records.ts'
+import { clonesOn, type Repo } from '../../store/records.ts'
 import type { App } from '../app.ts'
 import { repoNamed, repoSettings } from '../repos.ts'
 
@@ -24,7 +24,7 @@ export async function sharedPlace(app: App, name: string): Promise<Place> {
 
 /** Those in `needed` are there whatever their settings now say, or are a Refusal. Any other that is broken is left out. */
 export async function sharedPlaces(app: App, needed: string[] = []): Promise<Place[]> {
-  const read = (await listRepos(app.store.db)).map(async (repo) => {
+  const read = (await clonesOn(app.store.db, app.host)).map(async (repo) => {
     const isNeeded = needed.includes(repo.name)
     try {
       const { place, isShared } = await readPlace(repo)

@@ -12,6 +12,7 @@ export const queueKind: UnitKind<CommitQueue> = {
   settle: followSchedule,
   isActive: () => true,
   describe: () => ({ name: text('name_commit_queue'), repo: null, owner: null }),
+  hostOf: ({ host }) => host,
   offer: queueOffer,
   askEnded: queueAskEnded,
 }

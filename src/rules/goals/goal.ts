@@ -69,6 +69,8 @@ export interface GoalPr {
 export interface Goal extends Unit, GoalTerms, GoalChoices {
   owner: string
   createdAt: number
+  /** Its branch is in this host's clone, at `root`. */
+  host: string
   root: string
   branch: string
   baseCommit: string

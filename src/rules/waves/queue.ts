@@ -81,6 +81,8 @@ export interface OwedPin {
 }
 
 export interface CommitQueue extends Unit {
+  /** Where its checkouts are. Null until something is deposited. */
+  host: string | null
   ticketCount: number
   /** In deposit order. Their paths are frozen. */
   tickets: Ticket[]
@@ -116,6 +118,7 @@ export function emptyQueue(): CommitQueue {
     id: QUEUE_ID,
     askCount: 0,
     asks: [],
+    host: null,
     ticketCount: 0,
     tickets: [],
     departed: [],

@@ -20,7 +20,7 @@ function breaksLimits({ text, blocks = [] }): boolean {
 export async function startSlack() {
   const [messages, replies, acknowledged] = [[], [], []]
   /** Played, in order, instead of taking the next messages. */
-  const failures: { status: number; body: string; retryAfter?: string }[] = []
+  const failures: { status: number; body: string; retryAfter?: string; asked?(): void; until?: Promise<unknown> }[] = []
   const server = createServer(async (request, response) => {
     if (request.url === '/api/apps.connections.open') {
       const ok = request.headers.authorization === `Bearer ${APP_TOKEN}`
@@ -33,6 +33,8 @@ export async function startSlack() {
     const failure = breaksLimits(message)
       ? { status: 400, body: 'invalid_payload' }
       : request.url === '/hook' && failures.shift()
+    failure?.asked?.()
+    await failure?.until
     if (failure)
       return response
         .writeHead(failure.status, failure.retryAfter ? { 'retry-after': failure.retryAfter } : {})

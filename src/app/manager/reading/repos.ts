@@ -1,9 +1,9 @@
-import type { App } from '../../app.ts'
 import * as z from 'zod'
 import { relationOf } from '../../../host/relations.ts'
 import { Refusal } from '../../../rules/refusal.ts'
 import { inWords } from '../../../rules/text/words.ts'
 import { listRepos } from '../../../store/records.ts'
+import type { App } from '../../app.ts'
 import { onHost } from '../../nodes/calls.ts'
 import { readTask } from '../../read-task.ts'
 import { repoNamed, viewRepo } from '../../repos.ts'
@@ -13,7 +13,8 @@ import { after, asLine, FOR_READING, recordsPage, sliceOf, taskId, textPage } fr
 
 const readRelation = onHost(
   'readRelation',
-  (_: App, _host: string, root: string, branch: string, against: string) => relationOf(root, branch, against), (_, host) => host,
+  (_: App, _host: string, root: string, branch: string, against: string) => relationOf(root, branch, against),
+  (_, host) => host,
 )
 
 export const repoReadingTools = [

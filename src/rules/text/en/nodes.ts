@@ -11,6 +11,8 @@ export const nodes = {
   forbidden_unless_node: 'Only another node of this workspace can do that.',
   repo_needs_remote:
     'Another node has {{name}} too, and branches travel between nodes through the remote; add a clone that has one.',
+  repo_not_on_node: 'The node {{host}} has no clone of {{name}}; run `vigie repo add` there.',
+  branch_cannot_travel: 'The clone in {{root}} has no remote, so {{branch}} cannot reach another node; add one.',
   task_on_other_node:
     'Its session is on the node {{name}}; open its terminal on the page, or run `vigie attach` there.',
   task_host_reachable: 'Its host answers, so it is not started elsewhere; resume it instead.',
