@@ -16,7 +16,7 @@ const REGISTRATION: Registration = {
   ...{ id: 'goal', title: 'Greet', purpose: 'Greet visitors', criteria: ['It says hello'] },
   ...{ outOfScope: [], constraints: [], repo: 'app', target: 'main', owner: 'owner' },
   ...{ agent: 'any', model: null, autonomy: 'default', autoRun: true, mainMerge: 'approve' },
-  ...{ root: '/app', branch: 'vigie/goal', baseCommit: 'c0' },
+  ...{ host: 'here', root: '/app', branch: 'vigie/goal', baseCommit: 'c0' },
 }
 
 /** One goal under the rules alone, just registered, with the manager on. */

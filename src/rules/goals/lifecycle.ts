@@ -9,7 +9,9 @@ export const CONTROLS = ['pause', 'resume', 'abort'] as const
 
 export type Control = (typeof CONTROLS)[number]
 
-export type Registration = GoalTerms & GoalChoices & Pick<Goal, 'id' | 'owner' | 'host' | 'root' | 'branch' | 'baseCommit'>
+export type Registration = GoalTerms &
+  GoalChoices &
+  Pick<Goal, 'id' | 'owner' | 'host' | 'root' | 'branch' | 'baseCommit'>
 
 export function blankGoal(registration: Registration, now: number): Goal {
   return {
