@@ -104,7 +104,7 @@ test('a restore is committed at once and alone, and never over uncommitted work'
   git(repo, 'update-index', '--no-assume-unchanged', 'art/hero.png')
 
   writeFiles(repo, { 'art/hero.png': 'bad' })
-  expect((await vigie.cli('restore', 'art', '--from', 'HEAD~')).stdout).toMatch(/restore\n {2}committed +T-3/)
+  expect((await vigie.cli('restore-files', 'art', '--from', 'HEAD~')).stdout).toMatch(/restore\n {2}committed +T-3/)
   expect(subjects(repo)).toEqual(['Write art/hero.png', expect.stringMatching(/^Restore art from \w{8}$/)])
   expect([git(repo, 'diff', 'HEAD~2', 'HEAD'), existsSync(join(repo, 'art/extra.png'))]).toEqual(['', false])
   expect(git(repo, 'status', '--short')).toBe('M art/map.png\n?? waits.txt')

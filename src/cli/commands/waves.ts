@@ -87,7 +87,7 @@ export function addWaveCommands(program: Command): void {
     },
   )
 
-  jsonCommand(program, 'restore <paths...>', 'bring files of a shared checkout back, at once, as a new commit')
+  jsonCommand(program, 'restore-files <paths...>', 'bring files of a shared checkout back, at once, as a new commit')
     .requiredOption('--from <commit>', 'the commit that has them as they should be')
     .option('-m, --message <text>', 'the commit message')
     .option('--repo <name>', REPO_HELP)
