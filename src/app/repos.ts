@@ -56,11 +56,11 @@ async function unknownPins(app: App, { pins }: RepoSettings): Promise<Text[]> {
 }
 
 async function readClone(app: App, { name, path }: Repo): Promise<Omit<RepoView, 'warnings'> & { warnings: Text[] }> {
-    const settings = await repoSettings(path)
-    const { base } = await resolveBase(path, settings.base)
-    const ofForge = settings.forge === 'local' || settings.checkout === 'shared' ? [] : await missingToken(app, path)
-    const warnings = [...(await uncommittedSettings(path)), ...ofForge, ...(await unknownPins(app, settings))]
-    return { name, path, base, shared: settings.checkout === 'shared', warnings }
+  const settings = await repoSettings(path)
+  const { base } = await resolveBase(path, settings.base)
+  const ofForge = settings.forge === 'local' || settings.checkout === 'shared' ? [] : await missingToken(app, path)
+  const warnings = [...(await uncommittedSettings(path)), ...ofForge, ...(await unknownPins(app, settings))]
+  return { name, path, base, shared: settings.checkout === 'shared', warnings }
 }
 
 const readRepo = onHost('readRepo', readClone, (_, { host }) => host)

@@ -10,8 +10,8 @@ import { deliveredFilePath } from '../app/paths.ts'
 import { readTask } from '../app/read-task.ts'
 import { exists } from '../host/files.ts'
 import { Refusal } from '../rules/refusal.ts'
-import type { Language } from '../rules/text/language.ts'
 import type { Task } from '../rules/tasks/task.ts'
+import type { Language } from '../rules/text/language.ts'
 
 /** Any other path is the page's to route. */
 const NAMES_A_FILE = /^\/(assets\/|[^/]*\.)/

@@ -119,6 +119,8 @@ function insert(trx: Db, table: string, rows: object[]): Promise<unknown> {
 /** All or nothing. The database is left in the backup's format, and is migrated when it is next opened. */
 export async function restoreBackup(engine: Engine, path: string, filesFolder: string): Promise<BackupSummary> {
   const summary: BackupSummary = { host: '', rows: {}, files: 0 }
+  // Read once to its end first, so that damage is told as such and not as whatever it would break.
+  for await (const _ of linesOf(path));
   const arriving = join(filesFolder, 'restoring')
   await rm(arriving, { recursive: true, force: true })
   await mkdir(arriving, { recursive: true, mode: 0o700 })

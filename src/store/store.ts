@@ -51,11 +51,11 @@ async function runAll(trx: Db, writes: QueuedWrite[]): Promise<{ settlers: (() =
     .executeTakeFirstOrThrow()
   const writing = { db: trx, revision: locked.revision, journalCount: locked.journal_count }
   const settlers: (() => void)[] = []
-    for (const write of writes) {
-      // SQLite never waits, so a large commit would otherwise hold up every hook.
-      if (settlers.length > 0) await setImmediate()
-      settlers.push(await runIsolated(writing, write))
-    }
+  for (const write of writes) {
+    // SQLite never waits, so a large commit would otherwise hold up every hook.
+    if (settlers.length > 0) await setImmediate()
+    settlers.push(await runIsolated(writing, write))
+  }
   const hasChanged = writing.revision !== locked.revision || writing.journalCount !== locked.journal_count
   if (hasChanged) {
     await trx

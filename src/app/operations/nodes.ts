@@ -123,7 +123,7 @@ export const nodeOperations = {
     status: 201,
     input: z.strictObject({ id: z.string() }),
     output: taskDetailView,
-    async handle({ app, actor }, { id }) {
+    async handle({ app, actor, say }, { id }) {
       const task = await readTask(app, id)
       requireStartableElsewhere(task)
       if (!(await openSites(app, app.store.db)).some((site) => canRun(site, task)))
@@ -159,7 +159,7 @@ export const nodeOperations = {
         )
         return successor
       })
-      return viewTaskDetail(app, created)
+      return viewTaskDetail(app, created, say)
     },
   }),
 }

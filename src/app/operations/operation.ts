@@ -57,7 +57,10 @@ export function operation<Input extends z.ZodObject, Output extends z.ZodType>(
   declared: Operation<Input, Output>,
 ): Operation<Input, Output> {
   if (declared.access === 'task' || !declared.hostOf) return declared
-  return { ...declared, handle: handledOnHost(declared.name, declared.handle, declared.hostOf) }
+  // `say` cannot travel, and is made again where the call arrives.
+  const handle = async (call: PersonCall, input: z.output<Input>): Promise<z.output<Output>> =>
+    declared.handle({ ...call, say: await sayTo(call.reader) }, input)
+  return { ...declared, handle: handledOnHost(declared.name, handle, declared.hostOf) }
 }
 
 export function requirePerson(caller: Caller, access: PersonAccess): Person {
