@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 
 export interface ProcessRow {
@@ -15,13 +16,26 @@ const filesAtOnce = 64
 /** Every running process. Zombies are left out. */
 export async function listProcesses(): Promise<ProcessRow[]> {
   if (process.platform !== 'linux') return listProcessesWithPs()
-  return (await readProcFiles('stat')).flatMap(([pid, stat]) => parseProcStat(pid, stat) ?? [])
+  return (await listPids()).flatMap((pid) => parseProcStat(pid, statOf(pid)) ?? [])
+}
+
+async function listPids(): Promise<number[]> {
+  return (await readdir('/proc')).map(Number).filter(Number.isInteger)
+}
+
+/** It blocks, since handing so small a read to another thread costs ten times more. Empty once the process has gone. */
+function statOf(pid: number): string {
+  try {
+    return readFileSync(`/proc/${pid}/stat`, 'utf8')
+  } catch {
+    return ''
+  }
 }
 
 /** The processes that were given exactly this argument. */
 export async function findByArgument(argument: string): Promise<number[]> {
   if (process.platform === 'linux') {
-    const commands = await readProcFiles('cmdline')
+    const commands = await readCommandLines()
     return commands.filter(([, command]) => command.split('\0').includes(argument)).map(([pid]) => pid)
   }
   const rows = await ps(['pid', 'command'])
@@ -59,12 +73,13 @@ async function ps(columns: string[]): Promise<string[][]> {
   return stdout.map((line) => line.trim().split(/\s+/))
 }
 
-async function readProcFiles(name: string): Promise<[pid: number, content: string][]> {
-  const pids = (await readdir('/proc')).map(Number).filter(Number.isInteger)
+/** Unlike its status, a process's command line can keep its reader waiting. */
+async function readCommandLines(): Promise<[pid: number, content: string][]> {
+  const pids = await listPids()
   // A process may end between the listing and the read.
   const read = async (pid: number): Promise<[number, string]> => [
     pid,
-    await readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => ''),
+    await readFile(`/proc/${pid}/cmdline`, 'utf8').catch(() => ''),
   ]
   const files: [number, string][] = []
   for (let start = 0; start < pids.length; start += filesAtOnce) {
