@@ -5,7 +5,7 @@ import { canReopen } from '../../rules/asks/lifecycle.ts'
 import { CLOSE_ONLY, type Offer, offerOf, type Verb } from '../../rules/asks/offers.ts'
 import { textWithJoiners } from '../../rules/following/joining.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
-import type { Task } from '../../rules/tasks/task.ts'
+import { hasProcess, type Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import { inWords, type Say } from '../../rules/text/words.ts'
 import { WORKSPACE_ID } from '../../rules/workspace/workspace.ts'
@@ -112,14 +112,16 @@ export function viewInbox(app: App, open: AskWithTask[], settled: AskWithTask[],
   }
   for (const items of bySubject.values()) {
     const { kind, id, name, repo, owner } = subjectOf(items[0], say)
+    const { task } = items[0]
     const isOld = items.every(({ ask }) => app.clock.now() - ask.askedAt >= DAY_MS)
     const asks = items.map((item) => viewAsk(app, item, say))
     inbox[isOld ? 'earlier' : 'lines'].push({
-      taskId: items[0].task?.id ?? null,
+      taskId: task?.id ?? null,
       subject: { kind, id },
       name,
       repo,
       owner,
+      hasTerminal: task !== null && !task.readOnly && hasProcess(task),
       asks,
     })
   }

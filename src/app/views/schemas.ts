@@ -69,6 +69,7 @@ const inboxLine = z.object({
   name: z.string(),
   repo: z.string().nullable(),
   owner: z.string().nullable().describe('Null when it is everybody’s'),
+  hasTerminal: z.boolean(),
   asks: z.array(askView).describe('Most urgent first'),
 })
 

@@ -1,5 +1,5 @@
 import { ArrowRight, Check } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { memo, type ReactNode, useRef, useState } from 'react'
 import { Link } from 'wouter'
 import type { AskView, InboxView } from '../../app/api.ts'
 import { isOnCommand, wholeCommand } from '../../client/asks.ts'
@@ -38,7 +38,7 @@ function unfoldLabel(ask: AskView): string {
   return ask.reply && ask.buttons.length === 0 ? t.inbox.reply : t.inbox.read
 }
 
-export function Line({ line, mostUrgent, fate }: Props): ReactNode {
+export const Line = memo(function Line({ line, mostUrgent, fate }: Props): ReactNode {
   const [isOpen, setOpen] = useState(false)
   const toggle = useRef<HTMLButtonElement>(null)
   const details = useRef<HTMLUListElement>(null)
@@ -47,11 +47,11 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
   const ask = rows[0]?.item ?? mostUrgent
   const shownFate = fate ?? (rows[0]?.isGone ? t.inbox.gone : null)
   const { press, isOff, error } = useAnswer(ask, fate !== null)
-  const { data: task } = useTask(isOpen || ask.terminal ? line.taskId : null)
+  const { data: task } = useTask(isOpen ? line.taskId : null)
   const canWrite = useCanWrite()
   const whose = useNames().ofOther(line.owner)
   const direct = canWrite ? directButton(ask) : undefined
-  const opensTerminal = ask.terminal && task?.can.includes('terminal')
+  const opensTerminal = ask.terminal && line.hasTerminal
 
   /** The button that was pressed is about to go, and the focus must stay on the line. */
   async function act(): Promise<void> {
@@ -70,7 +70,7 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
     }
     if (isOpen) return null
     if (!canWrite) return <Button onClick={act}>{t.inbox.view}</Button>
-    if (opensTerminal && task) return <TerminalLink taskId={task.id} tone="need-soft" />
+    if (opensTerminal && line.taskId) return <TerminalLink taskId={line.taskId} tone="need-soft" />
     return (
       <Button tone="need-soft" isOff={direct && isOff} onClick={act}>
         {direct?.label ?? unfoldLabel(ask)}
@@ -133,11 +133,11 @@ export function Line({ line, mostUrgent, fate }: Props): ReactNode {
               <Link className="button quiet" href={taskPath(line.taskId)}>
                 <ArrowRight /> {t.inbox.openTask}
               </Link>
-              {task?.can.includes('terminal') && !ask.terminal && <TerminalLink taskId={task.id} tone="quiet" />}
+              {line.hasTerminal && !ask.terminal && <TerminalLink taskId={line.taskId} tone="quiet" />}
             </div>
           )}
         </div>
       )}
     </li>
   )
-}
+})
