@@ -1,3 +1,4 @@
+import { inWords } from '../../rules/text/words.ts'
 import { clonesOn, listRepos } from '../../store/records.ts'
 import type { App } from '../app.ts'
 import { viewRepo } from '../repos.ts'
@@ -8,6 +9,6 @@ export async function queueHost(app: App): Promise<string> {
   if (!app.cluster) return app.host
   const { host } = await readQueue(app.store.db)
   if (host !== null && (await clonesOn(app.store.db, host)).length > 0) return host
-  for (const clone of await listRepos(app.store.db)) if ((await viewRepo(app, clone)).shared) return clone.host
+  for (const clone of await listRepos(app.store.db)) if ((await viewRepo(app, clone, inWords)).shared) return clone.host
   return app.host
 }
