@@ -5,6 +5,7 @@ import { fail } from '../scripts/lib/project.mjs'
 import { tidyUp } from './lib/scratch.mjs'
 import { idle } from './measures/idle.mjs'
 import { hook, latency } from './measures/load.mjs'
+import { nodes } from './measures/nodes.mjs'
 import { page } from './measures/page.mjs'
 import { prs } from './measures/prs.mjs'
 import { reading } from './measures/reading.mjs'
@@ -13,7 +14,7 @@ import { smoothness } from './measures/smoothness.mjs'
 import { start } from './measures/start.mjs'
 import { wave } from './measures/wave.mjs'
 
-const MEASURES = { page, reading, latency, hook, idle, smoothness, start, scale, prs, wave }
+const MEASURES = { page, reading, latency, hook, idle, smoothness, start, scale, prs, wave, nodes }
 
 function rowOf({ measure, value, baseline = '', target = '', isMet }) {
   const verdict = isMet === undefined ? '' : isMet ? 'met' : '**missed**'
