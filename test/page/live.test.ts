@@ -30,7 +30,10 @@ test('without its cookie, the page says how to get a new link', async () => {
   await page.context().clearCookies()
   await vigie.kill()
   await vigie.start()
-  await expectText(page.getByRole('main'), 'Run vigie in a terminal for a new link.')
+  await expectText(
+    page.getByRole('main'),
+    'Run vigie in a terminal for a new link, or ask an owner of this workspace for one.',
+  )
   await page.reload()
   await expectText(page.locator('body'), 'run `vigie` for a link')
 })
