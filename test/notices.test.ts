@@ -8,6 +8,7 @@ import { startSlack } from './support/channels/slack.ts'
 import { checkedClient } from './support/declared.ts'
 import { send } from './support/http.ts'
 import { underMovedClock } from './support/moved-clock.ts'
+import { addPerson } from './support/people.ts'
 import { launchWithToken } from './support/session-token.ts'
 import { startVigie, type Vigie } from './support/vigie.ts'
 
@@ -28,6 +29,12 @@ async function subscribe(vigie: Vigie) {
   const push = await startPushService((await vigie.call('GET /api/channels')).pushKey)
   await vigie.call('POST /api/devices', push.device)
   return push
+}
+
+async function mappedGuest(vigie: Vigie) {
+  const { id } = await addPerson(vigie, 'Guest', 'member')
+  await vigie.call('POST /api/people/{id}', { id, slack: 'U222' })
+  return id
 }
 
 async function statuses(vigie: Vigie, channel: string) {
@@ -53,6 +60,9 @@ test('a push fires when a task turns to Needs you, and only for a subscribed dev
   expect(await statuses(vigie, 'push')).toHaveLength(2)
   const headings = (await vigie.call('GET /api/notices')).items.map(({ heading }) => heading.slice(0, 6))
   expect(headings).toEqual(['Again?', 'A seco', '語語語語語語', 'Before'])
+  const member = await addPerson(vigie, 'Member', 'member')
+  const seen = await Promise.all([vigie, member].map(({ call }) => call('GET /api/notices', { limit: 1 })))
+  expect(seen.map(({ items }) => items[0].yours)).toEqual([true, false])
 
   push.isExpired = true
   expect(await vigie.call('POST /api/channels/{channel}/test', { channel: 'push' })).toMatchObject({ devices: [] })
@@ -93,6 +103,10 @@ test('a mapped person answers in Slack, and the first answer wins', async () => 
   await vigie.tell(id, 'Over')
   await expect.poll(() => vigie.heard(id)).toContain('Over')
   expect(vigie.heard(id).match(/Light|From/g)).toEqual(['Light', 'From'])
+
+  expect(await vigie.call('POST /api/people/{id}/revoke', { id: await mappedGuest(vigie) })).toMatchObject({
+    slack: null,
+  })
 
   slack.failures.push({ status: 404, body: 'no_service' })
   expect(await vigie.cli('notices', 'test', 'slack')).toMatchObject({

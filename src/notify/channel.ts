@@ -3,6 +3,7 @@ export const CHANNEL_NAMES = ['push', 'slack', 'email'] as const
 export type ChannelName = (typeof CHANNEL_NAMES)[number]
 
 export const SEND_WITHIN_MS = 15_000
+const LONGEST_WAIT_MS = 3_600_000
 
 export interface Device {
   endpoint: string
@@ -43,5 +44,7 @@ export function cut(words: string, characters: number): string {
 
 export function receiptOfFailure(status: number, retryAfter: string | null, problem: string): Receipt {
   if (status !== 429 && status < 500) return { result: 'refused', problem }
-  return { result: 'again', problem, afterMs: /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) * 1000 : null }
+  const askedMs = /^\d+$/.test(retryAfter ?? '') ? Number(retryAfter) * 1000 : 0
+  // No wait at all, or one too long for a timer, would be tried again without a pause.
+  return { result: 'again', problem, afterMs: askedMs > 0 ? Math.min(askedMs, LONGEST_WAIT_MS) : null }
 }

@@ -53,6 +53,11 @@ async function* linesToWrite(
   }
 }
 
+/** JSON leaves these two as they are, and newer versions of Node end a line at them. */
+function oneLineOf(line: Line): string {
+  return JSON.stringify(line).replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029')
+}
+
 /** It can be made while servers run. It holds the secret that signs tokens, so only its owner may read it. */
 export async function writeBackup(
   engine: Engine,
@@ -66,7 +71,7 @@ export async function writeBackup(
     let lines = 0
     for await (const line of linesToWrite(engine, trx, filesFolder, summary)) {
       lines += 1
-      yield `${JSON.stringify(line)}\n`
+      yield `${oneLineOf(line)}\n`
     }
     yield `${JSON.stringify({ lines })}\n`
   }

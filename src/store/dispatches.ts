@@ -29,12 +29,13 @@ export async function saveDispatch({ db }: Writing, dispatch: Dispatch): Promise
 }
 
 /** Oldest first. */
-export async function waitingDispatches(db: Db, channel: string, limit: number): Promise<Dispatch[]> {
+export async function waitingDispatches(db: Db, channel: string, limit: number, after: number): Promise<Dispatch[]> {
   const query = db
     .selectFrom('dispatches')
     .select('state')
     .where('channel', '=', channel)
     .where('status', '=', 'waiting')
+    .where('number', '>', after)
   return (await query.orderBy('number').limit(limit).execute()).map(stateOf<Dispatch>)
 }
 

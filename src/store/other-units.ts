@@ -1,6 +1,6 @@
 import type { Unit } from '../rules/change.ts'
 import { type Page, type PageRequest, pageOf } from './task-queries.ts'
-import { type Db, liveAsks, saveAsks, stateOf, type Writing } from './units.ts'
+import { type Db, liveAsks, saveAsks, stateOf, type Writing, wholeMs } from './units.ts'
 
 export async function loadUnit<U extends Unit>(db: Db, kind: string, id: string): Promise<U | null> {
   const row = await db
@@ -41,7 +41,7 @@ export async function saveUnit(
   unit: Unit,
   { kind, active, deadlineAt }: { kind: string; active: boolean; deadlineAt: number | null },
 ): Promise<void> {
-  const row = { active: +active, deadline_at: deadlineAt, state: JSON.stringify({ ...unit, asks: [] }) }
+  const row = { active: +active, deadline_at: wholeMs(deadlineAt), state: JSON.stringify({ ...unit, asks: [] }) }
   await writing.db
     .insertInto('units')
     .values({ id: unit.id, kind, position: ++writing.revision, ...row })

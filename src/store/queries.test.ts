@@ -251,6 +251,14 @@ onEachDatabase((emptyDatabase) => {
     ])
   })
 
+  test('a deadline with a fraction is kept, and never falls early', async () => {
+    const { store } = await emptyDatabase()
+    await store.write((writing) => saveTask(writing, null, runningTask().task, START + 0.25))
+    expect(await nextDeadlineAt(store.db, 'here')).toBe(START + 1)
+    await setDeadline(store.db, 'task', START + 1.5)
+    expect(await nextDeadlineAt(store.db, 'here')).toBe(START + 2)
+  })
+
   test('people, repositories and read positions are kept', async () => {
     const { store } = await emptyDatabase()
     const owner = newPerson('owner', 'Owner', 'owner')

@@ -2,7 +2,7 @@ import { sql } from 'kysely'
 import type { JournalEntry } from '../rules/change.ts'
 import type { Message } from '../rules/messages/message.ts'
 import type { Label, Task } from '../rules/tasks/task.ts'
-import { type Db, foldTitle, stateOf, withoutNul } from './units.ts'
+import { type Db, foldTitle, stateOf, wholeMs, withoutNul } from './units.ts'
 
 export interface Page<Item> {
   items: Item[]
@@ -111,7 +111,11 @@ export async function nextDeadlineAt(db: Db, host: string): Promise<number | nul
 }
 
 export async function setDeadline(db: Db, id: string, deadlineAt: number | null): Promise<void> {
-  await db.updateTable('tasks').set({ deadline_at: deadlineAt }).where('id', '=', id).execute()
+  await db
+    .updateTable('tasks')
+    .set({ deadline_at: wholeMs(deadlineAt) })
+    .where('id', '=', id)
+    .execute()
 }
 
 /** In the order in which they were launched. */

@@ -26,6 +26,11 @@ export function withoutNul(words: string): string {
   return words.replaceAll('\0', '\ufffd')
 }
 
+/** PostgreSQL refuses a fraction in a column of integers, where SQLite keeps it. */
+export function wholeMs(at: number | null): number | null {
+  return at === null ? null : Math.ceil(at)
+}
+
 export function foldTitle(title: string): string {
   return withoutNul(title).normalize('NFKC').toLowerCase()
 }
@@ -124,7 +129,7 @@ export async function saveTask(
   deadlineAt: number | null,
 ): Promise<number> {
   const revision = ++writing.revision
-  const row = { revision, deadline_at: deadlineAt, state: JSON.stringify({ ...task, asks: [], messages: [] }) }
+  const row = { revision, deadline_at: wholeMs(deadlineAt), state: JSON.stringify({ ...task, asks: [], messages: [] }) }
   const indexed = indexedColumns(task)
   if (before) {
     // Setting a column rewrites its index, even with the same value.

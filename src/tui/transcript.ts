@@ -50,10 +50,12 @@ export function openTranscript(mirror: Mirror): Transcript {
           transcript.passages.push((width) => entryRows(entry, width))
         transcript.seen = Math.max(transcript.seen, entry.number)
       }
+      // A viewer has no work of their own, and follows everybody's.
+      const news = mirror.notices.splice(0).filter(({ yours }) => yours || !mirror.canWrite)
       // The conversation's own notices only repeat its cards and failures.
-      for (const notice of mirror.notices.splice(0))
+      for (const notice of news)
         if (notice.subject.kind !== 'conversation' && !isEcho('notice', notice.body))
-          transcript.passages.push((width) => noticeRows(notice, width))
+          transcript.passages.push((width) => noticeRows(notice, mirror.canWrite, width))
     },
   }
   transcript.catchUp()

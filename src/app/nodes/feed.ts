@@ -10,6 +10,7 @@ import { coalesced } from '../sensors/coalesce.ts'
 import { nodeToken } from '../tokens.ts'
 import type { Cluster } from './cluster.ts'
 import { relayNews } from './relay.ts'
+import { followRights } from './rights.ts'
 
 /** Read among the writes, so that an older state never follows a newer one. */
 function readAgain(app: App, id: string): Promise<void> {
@@ -24,6 +25,7 @@ export async function followOtherNodes(app: App, engine: PostgresEngine): Promis
   const { db } = app.store
   const inTurn = serialByKey()
   const told = new Set<number>()
+  const hearOfRights = await followRights(db, app.events)
   let next: Promise<void> | null = null
 
   async function hear(): Promise<void> {
@@ -37,6 +39,7 @@ export async function followOtherNodes(app: App, engine: PostgresEngine): Promis
     await Promise.all(own.map((id) => readAgain(app, id)))
     const isWiderThanTasks = changes.some(({ taskId }) => taskId === null)
     if (isWiderThanTasks) {
+      await hearOfRights()
       await hearOfManager(app)
       app.events.emit('heard')
     }

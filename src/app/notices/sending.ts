@@ -104,14 +104,17 @@ async function attempt(app: App, dispatch: Dispatch): Promise<number | null> {
 
 /** In order for each address. One that has to wait holds up only its own. */
 export async function sendDispatches(app: App, channel: string): Promise<EffectOutcome> {
-  const waiting = await waitingDispatches(app.store.db, channel, AT_ONCE)
   const pauses = new Map<string | null, number>()
-  for (const dispatch of waiting) {
-    if (pauses.has(dispatch.to) || app.closing.aborted) continue
-    const leftMs = (dispatch.retryAt ?? 0) - app.clock.now()
-    const pauseMs = leftMs > 0 ? leftMs : await attempt(app, dispatch)
-    if (pauseMs !== null) pauses.set(dispatch.to, pauseMs)
+  for (let after: number | undefined = 0; after !== undefined; ) {
+    const waiting: Dispatch[] = await waitingDispatches(app.store.db, channel, AT_ONCE, after)
+    for (const dispatch of waiting) {
+      if (app.closing.aborted) return { againInMs: 0 }
+      if (pauses.has(dispatch.to)) continue
+      const leftMs = (dispatch.retryAt ?? 0) - app.clock.now()
+      const pauseMs = leftMs > 0 ? leftMs : await attempt(app, dispatch)
+      if (pauseMs !== null) pauses.set(dispatch.to, pauseMs)
+    }
+    after = waiting[AT_ONCE - 1]?.number
   }
-  if (pauses.size > 0) return { againInMs: Math.min(...pauses.values()) }
-  return waiting.length === AT_ONCE ? { againInMs: 0 } : undefined
+  return pauses.size > 0 ? { againInMs: Math.min(...pauses.values()) } : undefined
 }

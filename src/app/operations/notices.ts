@@ -11,6 +11,7 @@ import { listNotices } from '../../store/notices.ts'
 import { decide } from '../decide.ts'
 import { subjectName } from '../notices/letter.ts'
 import { sendOn } from '../notices/routing.ts'
+import { inboxOf } from '../people.ts'
 import { iso, wordsOrNull } from '../views/format.ts'
 import { time } from '../views/message-schemas.ts'
 import { listOf } from '../views/schemas.ts'
@@ -27,6 +28,7 @@ const noticeView = z.object({
   heading: z.string(),
   body: z.string().nullable(),
   askId: z.string().nullable(),
+  yours: z.boolean().describe('It is about your work or the workspace’s, as your inbox is'),
 })
 
 const channelsView = z.object({
@@ -88,10 +90,12 @@ export const noticeOperations = {
     output: listOf(noticeView),
     async handle({ app, person, say }, page) {
       const { items, next } = await listNotices(app.store.db, page)
+      const isMine = await inboxOf(app.store.db, person)
       const readable = items.filter(({ subject }) => subject.kind !== 'conversation' || subject.owner === person.id)
       const views = readable.map(({ number, kind, at, subject, heading, body, askId }) => ({
         ...{ number, kind, askId, at: iso(at), heading: say(heading), body: wordsOrNull(body, say) },
         subject: { kind: subject.kind, id: subject.id, name: subjectName(subject, say) },
+        yours: isMine(subject.owner),
       }))
       return { items: views, next }
     },

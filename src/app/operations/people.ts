@@ -107,6 +107,11 @@ function revoked({ token_epoch: epoch }: Person): Edit {
   return { token_epoch: epoch + 1, invited_until: null }
 }
 
+/** An answer in Slack needs no token. */
+function cutOff(person: Person): Edit {
+  return { ...revoked(person), slack: null }
+}
+
 export const peopleOperations = {
   'GET /api/me': operation({
     name: 'getMe',
@@ -191,11 +196,11 @@ export const peopleOperations = {
 
   'POST /api/people/{id}/revoke': operation({
     name: 'revokePerson',
-    summary: 'Revoke somebody’s token and invitation. A new invitation lets them back in',
+    summary: 'Revoke somebody’s token, invitation and Slack user. A new invitation lets them back in',
     access: 'owner',
     input: ofPerson,
     output: personView,
-    handle: async (call, { id }) => viewPerson(await changePerson(call, id, 'journal_person_revoked', revoked)),
+    handle: async (call, { id }) => viewPerson(await changePerson(call, id, 'journal_person_revoked', cutOff)),
   }),
 
   'DELETE /api/people/{id}': operation({
@@ -207,9 +212,8 @@ export const peopleOperations = {
     async handle(call, { id }) {
       return viewPerson(
         await changePerson(call, id, 'journal_person_removed', (person) => ({
-          ...revoked(person),
+          ...cutOff(person),
           status: 'removed',
-          slack: null,
         })),
       )
     },

@@ -79,13 +79,14 @@ export function entryRows(entry: EntryView, width: number): Row[] {
   }
 }
 
-export function noticeRows({ heading, body, about, at, askId }: Notice, width: number): Row[] {
+export function noticeRows({ heading, body, about, at, askId }: Notice, canAnswer: boolean, width: number): Row[] {
+  const needsYou = canAnswer && askId !== null
   const lines = body && body.trim() !== heading ? wrap(width - 3, span(body.trim().replace(/\n\s*\n/g, '\n'))) : []
   const first = lines.slice(0, NOTICE_ROWS)
   if (lines.length > NOTICE_ROWS) first.at(-1)?.push(span('…', 'dim'))
   return [
-    ...marked(width, span('◆ ', askId ? 'need' : 'dim'), span(heading)),
-    ...aside(dotted(about.join(' › '), clockTime(at), askId && t.thread.needsYou), width),
+    ...marked(width, span('◆ ', needsYou ? 'need' : 'dim'), span(heading)),
+    ...aside(dotted(about.join(' › '), clockTime(at), needsYou ? t.thread.needsYou : null), width),
     ...hanging(INDENT, first).map((row) => restyled(row, 'dim')),
   ]
 }
