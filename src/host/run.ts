@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process'
-import { createInterface } from 'node:readline'
+import { readLines } from './lines.ts'
 import { endProcessTree } from './processes.ts'
 
 export interface RunOptions {
@@ -63,7 +63,7 @@ export async function run(program: string, args: string[], options: RunOptions):
   child.stderr.on('data', options.onOutput ?? ((chunk: Buffer) => stderr.push(chunk)))
   const letGo = options.tethered ? tether(pid) : undefined
   const write = (input: string): void => void child.stdin.write(input)
-  if (options.onLine) createInterface(child.stdout).on('line', (line) => options.onLine?.(line, write))
+  if (options.onLine) readLines(child.stdout, (line) => options.onLine?.(line, write))
   if (!options.holdStdin) child.stdin.end(options.input)
   else if (options.input) child.stdin.write(options.input)
   const exited = new Promise<number | null>((resolve) => child.once('exit', resolve))
