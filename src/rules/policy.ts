@@ -41,6 +41,7 @@ export interface Policy {
   goalAttempts: number
   goalTokenBudget: number | null
   goalPatrolEveryMs: number
+  recoverWithinMs: number
   findActs: FindActs
   waves: WavePolicy
   mutedNotices: NoticeKind[]

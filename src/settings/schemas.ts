@@ -32,6 +32,7 @@ const timings = section({
   joinWithin: value.timer.prefault('30s'),
   patrolEvery: value.timer.prefault('1h'),
   adoptWithin: value.duration.prefault('1d'),
+  recoverWithin: value.timer.prefault('10m'),
   goalPatrolEvery: value.timer.prefault('15m'),
   prsEvery: value.timer.prefault('1m'),
   nodeBeatEvery: value.timer.prefault('5s'),

@@ -68,6 +68,7 @@ export const POLICY: Policy = {
   feedbackRounds: 3,
   goalAttempts: 3,
   goalTokenBudget: null,
+  recoverWithinMs: 10 * MINUTE,
   goalPatrolEveryMs: 15 * MINUTE,
   mutedNotices: [],
   remindBeforeMs: HOUR,

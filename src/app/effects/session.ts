@@ -5,7 +5,7 @@ import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
 import { carryWithLaunch, unheardAtExit } from '../../rules/messages/delivery.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { applyFact } from '../../rules/tasks/agent-facts.ts'
-import { worktreeKept, worktreeRemoved } from '../../rules/tasks/clean-up.ts'
+import { earlierWorktreeSeen, worktreeKept, worktreeRemoved } from '../../rules/tasks/clean-up.ts'
 import {
   guardConfigured,
   isLaunching,
@@ -17,7 +17,7 @@ import {
 } from '../../rules/tasks/launch.ts'
 import { closeSession } from '../../rules/tasks/session.ts'
 import type { Task } from '../../rules/tasks/task.ts'
-import { text } from '../../rules/text/text.ts'
+import { type Text, text } from '../../rules/text/text.ts'
 import type { EffectOutcome } from '../../store/job-queue.ts'
 import { adapterOf, installedAgent } from '../agents.ts'
 import type { App } from '../app.ts'
@@ -129,6 +129,16 @@ export function stop(app: App, id: string): Promise<void> {
   })
 }
 
+async function removeOrSayWhy(worktree: Parameters<typeof removeWorktreeIfSafe>[0]): Promise<Text | null> {
+  try {
+    const outcome = await removeWorktreeIfSafe(worktree)
+    return outcome.removed ? null : outcome.why
+  } catch (error) {
+    if (error instanceof Refusal) return error.text
+    throw error
+  }
+}
+
 export function cleanUp(app: App, id: string): Promise<void> {
   return inTurn(id, async () => {
     const { ending, session, workplace } = await readTask(app, id)
@@ -137,13 +147,13 @@ export function cleanUp(app: App, id: string): Promise<void> {
     await rm(sessionFolder(app.home, id), { recursive: true, force: true })
     const { kind, state, root, path, branch, base } = workplace
     if (kind === 'shared') return changeTask(app, id, (change) => worktreeKept(change, text('worktree_kept_shared')))
-    if (kind !== 'own' || state !== 'ready' || !root || !branch || !base) return
-    const outcome = await removeWorktreeIfSafe({ root, path, branch, base }).catch((error: unknown) => {
-      if (error instanceof Refusal) return { removed: false, why: error.text } as const
-      throw error
-    })
-    await changeTask(app, id, (change) =>
-      outcome.removed ? worktreeRemoved(change) : worktreeKept(change, outcome.why),
-    )
+    if (kind !== 'own' || !root || !branch || !base) return
+    for (const earlier of workplace.earlier ?? []) {
+      const why = await removeOrSayWhy({ root, base, ...earlier })
+      await changeTask(app, id, (change) => earlierWorktreeSeen(change, earlier.path, why))
+    }
+    if (state !== 'ready') return
+    const why = await removeOrSayWhy({ root, path, branch, base })
+    await changeTask(app, id, (change) => (why ? worktreeKept(change, why) : worktreeRemoved(change)))
   })
 }

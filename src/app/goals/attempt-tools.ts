@@ -16,7 +16,7 @@ import { words } from '../operations/operation.ts'
 import { catchUp } from '../sensors/transcripts.ts'
 import { commitInput } from './completing.ts'
 import { withLimits } from './enqueue-tool.ts'
-import { readGoal } from './goals.ts'
+import { goalIn, readGoal } from './goals.ts'
 import { type GoalCall, ofTask, onOwnGoal, taskNamed, tasksInReach } from './tool-calls.ts'
 
 const STARTS = ['checkpoint', 'branch', 'goal'] as const
@@ -78,8 +78,9 @@ async function restart(
   await catchUp(app, task.id)
   await decide(app, async (transaction) => {
     await tasksInReach(call, transaction.writing.db, id)
+    const goal = await goalIn(transaction.writing.db, id)
     await passGate(transaction, call, task.id, (change) =>
-      restartTask(change, attempt, { ...next, afresh: from === 'goal' }),
+      restartTask(change, attempt, { ...next, afresh: from === 'goal' }, goal),
     )
     await onOwnGoal(transaction, call, (change) => record(change, ...logged(task.title)))
   })

@@ -19,12 +19,13 @@ export async function prBody(goal: Goal, head: string): Promise<string> {
     )
   const count = files.length - listed.length + omittedFiles
   const { verify: command } = await repoSettings(root)
+  const verified = head === goal.integratedHead ? 'goal_pr_verified' : 'goal_pr_unverified'
   const body = text('goal_pr_body', {
     purpose: verbatim(purpose),
     changes: count > 0 ? [...listed, text('goal_pr_more_files', { count })] : listed,
     report: completionReport(goal),
     commit: shortHash(head),
-    verified: command === null ? text('goal_pr_no_verify') : text('goal_pr_verified', { command }),
+    verified: command === null ? text('goal_pr_no_verify') : text(verified, { command }),
   })
   return inWords(body)
 }

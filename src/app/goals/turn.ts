@@ -6,7 +6,7 @@ import { verbatim } from '../../rules/text/text.ts'
 import type { App } from '../app.ts'
 import { runTurn } from '../manager/run-turn.ts'
 import { goalPrompt } from './briefing.ts'
-import { changeGoal, changeGoalWithTasks, readGoal, whileGoal } from './goals.ts'
+import { changeGoalWithTasks, readGoal, whileGoal } from './goals.ts'
 
 const CLOSING_WORDS_KEPT = 2000
 
@@ -26,10 +26,10 @@ export async function takeGoalTurn(app: App, id: string): Promise<void> {
   app.closing.throwIfAborted()
   const said = text.trim().slice(-CLOSING_WORDS_KEPT)
   const words = result === 'done' ? (said ? verbatim(said) : null) : why
-  await changeGoal(
+  await changeGoalWithTasks(
     app,
     id,
-    (change) => endTurn(change, taken.agenda, { result, words, tokens, hasActed: acts > 0 }),
+    (change, tasks) => endTurn(change, taken.agenda, { result, words, tokens, hasActed: acts > 0 }, tasks),
     MANAGER,
   )
 }

@@ -14,7 +14,7 @@ import { beginTurn, looping, type RunningTurn, type TurnEnding, whyBarred } from
 import { currentChoice } from './switch.ts'
 import type { Turn } from './tool.ts'
 import { managerTools } from './tools.ts'
-import { announceFailure, count, countedUnder } from './turn-records.ts'
+import { announceFailure, chargeGoal, count, countedUnder } from './turn-records.ts'
 
 export type TurnEvent = { type: 'text'; delta: string } | { type: 'tool'; name: string }
 
@@ -123,6 +123,7 @@ async function runNow(app: App, request: ReadyRequest): Promise<TurnOutcome> {
   const isIdle = result === 'done' && acts === 0 && turn.lane !== 'chat'
   await decide(app, async (transaction) => {
     await count(transaction, key, { tokens: heard.tokens, idle: +isIdle, failed: +(result === 'failed') })
+    await chargeGoal(transaction, turn, heard.tokens)
     if (result === 'failed' && why) await announceFailure(transaction, turn, why)
   }).catch((error: unknown) => {
     if (!app.closing.aborted) app.log.error({ err: error }, 'recording a turn of the manager failed')

@@ -31,6 +31,15 @@ export async function count(transaction: Transaction, key: TurnKey, more: Partia
   afterCommit.push(() => app.events.emit('changed', { taskId: null, revision }))
 }
 
+/** A turn that followed one of a goal's tasks is spent on that goal. The goal counts its own turns itself. */
+export async function chargeGoal(transaction: Transaction, turn: Turn, tokens: number): Promise<void> {
+  const task = turn.lane === 'task' ? await loadTask(transaction.writing.db, turn.taskId) : null
+  if (!task?.goal) return
+  await applyToGoal(transaction, task.goal.id, ({ unit }) => {
+    unit.tokens.manager += tokens
+  })
+}
+
 export async function announceFailure(transaction: Transaction, turn: Turn, why: Text): Promise<void> {
   const heading = text(`notice_turn_failed_${turn.lane}`)
   const notice = { kind: 'blocked', heading, body: withoutSecrets(why) } as const

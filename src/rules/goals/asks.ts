@@ -50,6 +50,8 @@ export function goalOffer(ask: Ask, goal: Goal): Offer {
       return goal.publishing ? offer(['retry'], 'request_changes') : CLOSE_ONLY
     case 'branch':
       return offer(['retry'])
+    case 'stalled':
+      return offer(['retry'], 'tell')
     case 'feedback':
       return unmergedPrOf(goal) ? offer(['retry'], 'tell') : CLOSE_ONLY
     default:
@@ -89,12 +91,18 @@ function moreRounds(change: GoalChange, ask: Ask, said: string | null): void {
   addEvent(change, text('goal_event_pr_troubles'), { data: ask.text, said })
 }
 
+function stallAnswered(change: GoalChange, verb: Verb | null, said: string | null): void {
+  change.unit.idle = null
+  if (verb || said) addEvent(change, text('goal_overdue_idle'), { said })
+}
+
 export function goalAskEnded(change: GoalChange, ask: Ask, verb: Verb | null): void {
   const topic = topicOf(ask)
   const words = verb ? null : (ask.ending?.answer ?? null)
   const control = CONTROLS.find((known) => known === ask.ref)
   if (change.unit.ending) return
   if (topic === MANAGERS_QUESTION) questionEnded(change, ask, words)
+  else if (topic === 'stalled') stallAnswered(change, verb, words)
   else if (verb === 'approve' && control) controlGoal(change, control, String(ask.text?.params.reason ?? ''))
   else if (verb === 'merge') requestMerge(change, ask)
   else if (verb === 'accept') completeGoal(change, text('why_goal_accepted'))

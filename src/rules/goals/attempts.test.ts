@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { goalTask } from '../../../test/support/goal-world.ts'
-import { evidence, refusalOf, type TaskWorld } from '../../../test/support/task-world.ts'
+import { evidence, MINUTE, refusalOf, type TaskWorld } from '../../../test/support/task-world.ts'
 import { amendTask } from '../amendments/amendments.ts'
 import { claimPr } from '../prs/linking.ts'
 import { launchFailed, resumeTask, startTask, waitsOnlyForSlot } from '../tasks/launch.ts'
@@ -8,13 +8,14 @@ import { acceptTask } from '../tasks/person.ts'
 import { stopSession } from '../tasks/session.ts'
 import { verbatim } from '../text/text.ts'
 import { inWords } from '../text/words.ts'
+import { isLost } from '../workspace/workspace.ts'
 import { integrationFailed, taskIntegrated } from './integration.ts'
-import { removeTask, restartTask, tellTask } from './steering.ts'
+import { releaseTask, removeTask, restartTask, tellTask } from './steering.ts'
 
 const AS_IT_IS = { prompt: null, note: null, afresh: false }
 
-function requeue(world: TaskWorld, how: object = {}, attempt = world.task.attempt) {
-  return world.server((change) => restartTask(change, attempt, { ...AS_IT_IS, ...how }))
+function requeue(world: TaskWorld, how: object = {}, attempt = world.task.attempt, autoRun = true) {
+  return world.server((change) => restartTask(change, attempt, { ...AS_IT_IS, ...how }, { autoRun }))
 }
 
 function start(world: TaskWorld) {
@@ -107,6 +108,33 @@ describe.each([
     expect(requeue(world, {}, 1)).toBe(false)
     expect(world.task).toMatchObject({ attempt: 2, asks: [], session: { phase: 'running' }, goal: { stop: null } })
     expect(world.messages().filter(({ text }) => text.startsWith('Your last attempt stopped'))).toHaveLength(1)
+  })
+
+  const timesTold = (world: TaskWorld) =>
+    world.announced.filter(({ kind }) => kind === 'blocked').length + Number(isLost(world.task))
+
+  test('reaches a person only if the manager has left it for ten minutes, or cannot act', () => {
+    const [mended, left, paused] = [goalTask(), goalTask(), goalTask()]
+    const unmanaged = goalTask({ policy: { manager: 'off' } })
+    const worlds = [mended, left, paused, unmanaged]
+    for (const world of worlds) fail(world)
+    left.pass(10 * MINUTE - 1)
+    expect(worlds.map(timesTold)).toEqual([0, 0, 0, 1])
+    next(mended)
+    mended.pass(10 * MINUTE)
+    left.pass(1)
+    paused.server(({ unit }) => Object.assign(unit.goal, { hold: 'paused' }))
+    expect(worlds.map(timesTold)).toEqual([0, 1, 1, 1])
+  })
+
+  test('waits to be run again where tasks do not start by themselves', () => {
+    const world = goalTask()
+    fail(world)
+    requeue(world, {}, 1, false)
+    if (world.task.session.stopping) world.exit(null)
+    expect([world.label(), waitsOnlyForSlot(world.task)]).toEqual(['queued', false])
+    world.person(releaseTask)
+    expect(waitsOnlyForSlot(world.task)).toBe(true)
   })
 
   test('three times stops the task with one ask, which only a person gets past', () => {

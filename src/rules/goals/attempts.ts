@@ -41,19 +41,18 @@ export function attemptStopped(
   { cause, why }: Pick<Stop, 'cause' | 'why'>,
 ): void {
   const task = change.unit
-  goal.stop = { cause, why, attempt: task.attempt, at: change.now }
+  goal.stop = { cause, why, attempt: task.attempt, at: change.now, managerUntil: null }
   if (cause === 'person') return
   goal.failures += 1
   record(change, text('journal_attempt_failed', { attempt: task.attempt }), why)
-  const isLast = hasFailedTooOften(change)
-  // Every other cause has opened an ask of its own.
-  if (!isLast && (cause !== 'integration' || change.policy.manager !== 'off')) return
-  if (isLast) {
-    causeGone(change, 'launch', text('ended_attempts_spent'))
-    if (task.session.closing) task.session.closing.lost = false
-    if (hasProcess(task)) stopSession(change)
+  if (!hasFailedTooOften(change)) {
+    goal.stop.managerUntil = change.now + change.policy.recoverWithinMs
+    return
   }
-  const title = isLast ? text('ask_attempts_spent', { count: goal.failures }) : text('ask_not_integrated')
+  causeGone(change, 'launch', text('ended_attempts_spent'))
+  if (task.session.closing) task.session.closing.lost = false
+  if (hasProcess(task)) stopSession(change)
+  const title = text('ask_attempts_spent', { count: goal.failures })
   raiseAsk(change, { kind: 'blocked', ref: 'attempts', cause: { type: 'attempts' }, title, text: why })
 }
 
@@ -67,7 +66,7 @@ export function nextAttempt(change: TaskChange, goal: Membership, restart: NonNu
   goal.stop = null
   record(change, text('journal_next_attempt', { attempt: task.attempt }), restart.note)
   const canGoOn = task.session.phase === 'running' && !task.session.stopping && task.session.absentSince === null
-  if (canGoOn && restart.prompt === null && !restart.afresh) {
+  if (canGoOn && goal.released && restart.prompt === null && !restart.afresh) {
     tellFromVigie(change, { purpose: 'nudge', body: note })
     return
   }
@@ -79,6 +78,7 @@ function moveToNewBranch(change: TaskChange): void {
   const { workplace, attempt } = change.unit
   if (workplace.state === 'planned') return
   record(change, text('journal_branch_left', { branch: workplace.branch ?? '', path: workplace.path }))
+  workplace.earlier = [...(workplace.earlier ?? []), { path: workplace.path, branch: workplace.branch ?? '' }]
   const renamed = (name: string): string => `${name.replace(/\.\d+$/, '')}.${attempt}`
   const place = { path: renamed(workplace.path), branch: renamed(workplace.branch ?? '') }
   Object.assign(workplace, place, { state: 'planned', baseCommit: null })
@@ -115,7 +115,7 @@ function requeue(
 export function personRetried(change: TaskChange, advice: string | null): void {
   const { goal } = change.unit
   if (!goal?.stop) return
-  goal.failures = 0
+  Object.assign(goal, { failures: 0, released: true })
   nextAttempt(change, goal, { prompt: null, note: advice === null ? null : verbatim(advice), afresh: false })
 }
 

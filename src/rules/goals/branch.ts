@@ -12,7 +12,7 @@ export function resultVerified({ unit: goal }: GoalChange, verified: NonNullable
 }
 
 export function branchMoved(change: GoalChange, head: string, task: { title: string; commit: string }): void {
-  Object.assign(change.unit, { head, verified: null })
+  Object.assign(change.unit, { head, integratedHead: head, verified: null })
   const params = { title: task.title, commit: shortHash(task.commit), head: shortHash(head) }
   record(change, text('goal_log_integrated', params), verbatim(head))
   branchFreed(change)

@@ -4,6 +4,7 @@ import { refusalOf } from '../../../test/support/task-world.ts'
 import type { HostedPrReading } from '../prs/hosted.ts'
 import { verbatim } from '../text/text.ts'
 import { inWords } from '../text/words.ts'
+import { branchMoved } from './branch.ts'
 import { declareCompletion, landingRead, nothingToMerge } from './completion.ts'
 import { taskChanged } from './events.ts'
 import { remarksRead, remarksVersion } from './feedback.ts'
@@ -26,6 +27,7 @@ function declare(world: World, claim: object = {}, tasks: object[] = []) {
 
 function offered(reading: HostedPrReading | null = READING, setup: Parameters<typeof goalWorld>[0] = {}) {
   const world = goalWorld(setup)
+  world.server((change) => branchMoved(change, HEAD, { title: 'Greet', commit: HEAD }))
   declare(world)
   world.server((change) => prOffered(change, HEAD, reading, setup.mainMerge === 'auto'))
   return world
@@ -114,4 +116,11 @@ test('each of the PR’s troubles goes to the manager once, and after three roun
     world.server((change) => remarksRead(change, remarksVersion(change.unit.pr), ids.map(comment)))
   expect(world.events().filter((code) => code === 'goal_event_pr_troubles')).toHaveLength(3)
   expect(world.openAsks().map(({ kind }) => kind)).toEqual(['merge', 'blocked'])
+})
+
+test('a head that no integration made is never merged without a person', () => {
+  const world = goalWorld({ mainMerge: 'auto' })
+  declare(world)
+  world.server((change) => prOffered(change, HEAD, READING, true))
+  expect([world.goal.pr.merging, world.openAsks().map(({ kind }) => kind)]).toEqual([null, ['merge']])
 })

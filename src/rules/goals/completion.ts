@@ -5,6 +5,7 @@ import { Refusal } from '../refusal.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { addEvent } from './events.ts'
 import { type Completion, type Goal, type GoalChange, requireUnderWay, unmergedPrOf } from './goal.ts'
+import { goalMovedOn } from './idleness.ts'
 import { endGoal } from './lifecycle.ts'
 import type { GoalTask } from './membership.ts'
 import { about, topicGone } from './topics.ts'
@@ -43,6 +44,7 @@ export function declareCompletion(
   const completion = { ...claim, commit: head, at: change.now }
   Object.assign(goal, { completion, head, progress: 'awaiting_merge', publishing: true })
   record(change, text('goal_log_declared', { commit: shortHash(head) }), completionReport(goal))
+  goalMovedOn(change)
   change.effects.add('goal_pr')
   return true
 }

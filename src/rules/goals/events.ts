@@ -6,6 +6,7 @@ import { withoutSecrets } from '../text/secrets.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { reopenGoal } from './completion.ts'
 import { type GoalChange, type GoalEvent, requireUnfinished } from './goal.ts'
+import { goalMovedOn } from './idleness.ts'
 import { type GoalTask, goesToGoal, isGoalTask, type Stop } from './membership.ts'
 
 /** The work log keeps what is dropped, and the state is always read afresh. */
@@ -68,6 +69,7 @@ export function taskChanged(change: GoalChange, before: Task | null, after: Task
   const goal = change.unit
   goal.tokens.tasks += after.tokens - (before?.tokens ?? 0)
   if (goal.ending || !isGoalTask(after)) return
+  goalMovedOn(change)
   if (!before) record(change, text('goal_log_task_added', { title: after.title }), verbatim(after.id))
   if (!before && change.actor.kind === 'person') goal.hasNews = true
   if (!after.ending && !after.revisit && goesToGoal(after)) reopenGoal(change, text('goal_reopened_by_task'))

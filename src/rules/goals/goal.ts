@@ -76,6 +76,8 @@ export interface Goal extends Unit, GoalTerms, GoalChoices {
   baseCommit: string
   /** Where Vigie last left the branch. It only serves to put back a branch that was deleted. */
   head: string
+  /** The last head that came from an integration. Any other has not passed `verify`. */
+  integratedHead: string
   progress: (typeof PROGRESS)[number]
   execution: (typeof EXECUTION)[number]
   ending: { at: number; why: Text } | null
@@ -90,6 +92,8 @@ export interface Goal extends Unit, GoalTerms, GoalChoices {
   hasNews: boolean
   workedAt: number | null
   patrol: { endedAt: number | null; due: boolean }
+  /** The state in which patrols last found nothing running, and how many did. */
+  idle: { state: string; patrols: number } | null
   /** The latest ones. The work log holds them all. */
   answers: { question: Text; answer: string; askedAt: number; at: number }[]
 

@@ -11,6 +11,8 @@ export interface Stop {
   attempt: number
   at: number
   why: Text
+  /** Until then no person is told of it, since the manager may mend it. */
+  managerUntil: number | null
 }
 
 export interface TimedStep {

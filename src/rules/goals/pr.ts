@@ -44,7 +44,7 @@ export function followMergeAsk(change: GoalChange): void {
   })
 }
 
-/** `reading` is null on the local forge. With `mergesAtOnce`, the PR gets no ask unless its merge is refused. */
+/** `reading` is null on the local forge. With `mergesAtOnce`, the PR gets no ask unless its merge is refused or its head unverified. */
 export function prOffered(
   change: GoalChange,
   commit: string,
@@ -69,7 +69,8 @@ export function prOffered(
   if (!isCurrent) return
   goal.publishing = false
   topicGone(change, 'publish', text('ended_pr_linked'))
-  if (mergesAtOnce && state === 'open' && goal.execution === 'active') requestMerge(change, null)
+  if (mergesAtOnce && commit === goal.integratedHead && state === 'open' && goal.execution === 'active')
+    requestMerge(change, null)
 }
 
 function hostedPart({ state: _, head: __, mergeCommit: ___, ...hosted }: HostedPrReading): GoalPr['hosted'] {

@@ -35,7 +35,12 @@ export function releaseTask(change: TaskChange): void {
  * The manager names the attempt that it read of. Returns false if the next one has already been asked for, which is
  * what a turn that runs again finds.
  */
-export function restartTask(change: TaskChange, attempt: number, restart: NonNullable<Membership['restart']>): boolean {
+export function restartTask(
+  change: TaskChange,
+  attempt: number,
+  restart: NonNullable<Membership['restart']>,
+  { autoRun }: Pick<Goal, 'autoRun'>,
+): boolean {
   const task = change.unit
   const { goal } = task
   if (attempt < task.attempt) return false
@@ -43,6 +48,7 @@ export function restartTask(change: TaskChange, attempt: number, restart: NonNul
   if (attempt !== task.attempt) throw new Refusal('conflict', 'goal_other_attempt', { attempt: task.attempt })
   if (goal.stop.cause === 'person') throw new Refusal('forbidden', 'goal_stopped_by_person')
   if (hasFailedTooOften(change)) throw new Refusal('forbidden', 'goal_attempts_spent', { count: goal.failures })
+  goal.released = autoRun
   nextAttempt(change, goal, restart)
   return true
 }

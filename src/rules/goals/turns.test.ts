@@ -4,7 +4,7 @@ import { MINUTE, refusalOf, START } from '../../../test/support/task-world.ts'
 import type { Step } from '../facts.ts'
 import { askAboutUnit } from '../following/questions.ts'
 import { askToConfirm } from './asks.ts'
-import { addNote } from './events.ts'
+import { addNote, taskChanged } from './events.ts'
 import { controlGoal } from './lifecycle.ts'
 import type { GoalTask } from './membership.ts'
 import { beginTurn, endTurn, isPatrolEntry, type TurnOutcome } from './turns.ts'
@@ -16,7 +16,12 @@ function turn(world: World, tasks: object[] = [], outcome: Partial<TurnOutcome> 
   const agenda = world.server((change) => beginTurn(change, tasks as GoalTask[]))
   meanwhile()
   world.manager((change) =>
-    endTurn(change, agenda, { result: 'done', words: null, hasActed: false, tokens: 0, ...outcome }),
+    endTurn(
+      change,
+      agenda,
+      { result: 'done', words: null, hasActed: false, tokens: 0, ...outcome },
+      tasks as GoalTask[],
+    ),
   )
   return (
     agenda && { events: agenda.events.map(({ number }) => number), overdue: agenda.overdue?.map(({ code }) => code) }
@@ -85,6 +90,31 @@ describe('a patrol', () => {
     ask(world)
     world.pass(15 * MINUTE)
     expect(turn(world)).toBeNull()
+  })
+
+  function patrols(world: World, count: number, tasks: object[] = []) {
+    return Array.from({ length: count }, () => {
+      world.pass(15 * MINUTE)
+      return turn(world, tasks) !== null
+    })
+  }
+
+  test('tells the manager once of tasks that only wait to start, and again when they change', () => {
+    const [world, { task }] = [handled(), goalTask()]
+    const waiting = { ...task, session: { ...task.session, phase: 'queued' } }
+    expect(patrols(world, 4, [waiting])).toEqual([true, false, false, false])
+    expect([patrols(world, 2, [{ ...waiting, attempt: 2 }]), world.openAsks()]).toEqual([[true, false], []])
+  })
+
+  test('asks a person once three have left the goal at a standstill', () => {
+    const world = handled()
+    expect(patrols(world, 4)).toEqual([true, true, true, false])
+    world.answer('Start with the form')
+    expect(world.goal.events).toMatchObject([{ said: 'Start with the form' }])
+    patrols(world, 3)
+    expect(world.openAsks()).toMatchObject([{ ref: 'stalled' }])
+    world.server((change) => taskChanged(change, null, goalTask().task))
+    expect(world.openAsks()).toEqual([])
   })
 
   test('knows since when a step runs, how many times it began, and when the others finished', () => {

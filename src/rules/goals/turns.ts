@@ -3,6 +3,7 @@ import { record } from '../change.ts'
 import type { Policy } from '../policy.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { type Goal, type GoalChange, type GoalEvent, holdOf } from './goal.ts'
+import { type Idleness, idlenessOf, idlePatrolEnded, isKnownWait } from './idleness.ts'
 import { type GoalTask, isRunning } from './membership.ts'
 import { stepSince } from './step-times.ts'
 
@@ -11,6 +12,7 @@ export interface Agenda {
   events: GoalEvent[]
   /** Null unless it is a patrol too. */
   overdue: Text[] | null
+  idleness: Idleness | null
 }
 
 export interface TurnOutcome {
@@ -34,15 +36,21 @@ export function patrolDueAt(goal: Goal, policy: Policy): number | null {
   return (goal.patrol.endedAt ?? goal.createdAt) + policy.goalPatrolEveryMs
 }
 
-function overdueIn({ unit: goal, now, policy }: GoalChange, tasks: GoalTask[]): Text[] {
-  const running = tasks.filter(isRunning)
+function overdueIdleness(goal: Goal, tasks: GoalTask[]): Idleness | null {
   const hasOpenAsk = goal.asks.some(isOpen) || tasks.some(({ status }) => status.label === 'needs_you')
+  if (goal.progress !== 'open' || tasks.some(isRunning) || hasOpenAsk) return null
+  const idleness = idlenessOf(goal, tasks)
+  return isKnownWait(goal, idleness) ? null : idleness
+}
+
+function overdueIn({ unit: goal, now, policy }: GoalChange, tasks: GoalTask[]): Text[] {
   return [
-    ...running
+    ...tasks
+      .filter(isRunning)
       .filter((task) => now - stepSince(task) > policy.goalPatrolEveryMs)
       .map(({ id }) => text('goal_overdue_step', { id })),
     ...(goal.events.some(({ failed }) => failed) ? [text('goal_overdue_event')] : []),
-    ...(goal.progress === 'open' && running.length === 0 && !hasOpenAsk ? [text('goal_overdue_idle')] : []),
+    ...(overdueIdleness(goal, tasks) ? [text('goal_overdue_idle')] : []),
   ]
 }
 
@@ -61,7 +69,7 @@ export function beginTurn(change: GoalChange, tasks: GoalTask[]): Agenda | null 
     return null
   }
   Object.assign(goal, { turnSince: change.now, hasNews: false })
-  return { events: structuredClone(goal.events), overdue }
+  return { events: structuredClone(goal.events), overdue, idleness: overdue && overdueIdleness(goal, tasks) }
 }
 
 /** The events of a turn that was stopped wait for the next one; those of one that failed, for the next patrol. */
@@ -69,18 +77,20 @@ export function endTurn(
   change: GoalChange,
   agenda: Agenda | null,
   { result, words, hasActed, tokens }: TurnOutcome,
+  tasks: GoalTask[],
 ): void {
   const goal = change.unit
   goal.turnSince = null
   goal.tokens.manager += tokens
   if (!agenda || goal.ending) return
-  const { events, overdue } = agenda
+  const { events, overdue, idleness } = agenda
   const last = events.at(-1)?.number ?? 0
   const isOnlyPatrol = events.length === 0 && !hasActed
   if (overdue) endPatrol(change)
   if (result === 'stopped') return
   if (result === 'done') {
     Object.assign(goal, { events: goal.events.filter(({ number }) => number > last), acts: [] })
+    if (idleness && idleness.state === overdueIdleness(goal, tasks)?.state) idlePatrolEnded(change, idleness)
     if (words || isOnlyPatrol) record(change, text(isOnlyPatrol ? 'goal_patrol_done' : 'goal_log_turn'), words)
     return
   }

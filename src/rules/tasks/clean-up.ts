@@ -1,7 +1,7 @@
 import { record } from '../change.ts'
 import { withdrawPointless } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
-import { type Text, text } from '../text/text.ts'
+import { type Text, text, verbatim } from '../text/text.ts'
 import { stopSession } from './session.ts'
 import { hasProcess, type Task, type TaskChange } from './task.ts'
 
@@ -32,4 +32,13 @@ export function worktreeRemoved(change: TaskChange): void {
 export function worktreeKept(change: TaskChange, why: Text): void {
   change.unit.workplace.keptBecause = why
   record(change, text('journal_worktree_kept'), why)
+}
+
+/** `whyKept` is null if it was removed. */
+export function earlierWorktreeSeen(change: TaskChange, path: string, whyKept: Text | null): void {
+  const { workplace } = change.unit
+  if (whyKept)
+    return record(change, text('journal_worktree_kept'), text('paragraphs', { first: path, second: whyKept }))
+  workplace.earlier = (workplace.earlier ?? []).filter((earlier) => earlier.path !== path)
+  record(change, text('journal_worktree_removed'), verbatim(path))
 }

@@ -12,6 +12,7 @@ import { nudgesAskDueAt, raiseNudgesAsk } from '../following/nudges.ts'
 import { followPlan } from '../following/plans.ts'
 import { followAttempt } from '../goals/attempts.ts'
 import { followIntegration } from '../goals/integration.ts'
+import { handOverAt, handOverToPerson } from '../goals/recovery.ts'
 import { timeSteps } from '../goals/step-times.ts'
 import { showWithheld } from '../guard/acts.ts'
 import { explainWaiting, nextProofDueAt, nextToSend, notesToLeave } from '../messages/delivery.ts'
@@ -48,6 +49,7 @@ function deadlines(change: TaskChange): Deadline[] {
       [ask.remindAt, () => remind(change, ask)],
       [ask.dueAt, () => expire(change, ask)],
     ]),
+    [handOverAt(change), () => handOverToPerson(change)],
     [recertifyAt(task, policy), () => beginCertification(change)],
     [backToDoneAt(task, policy), () => backToDone(change)],
     ...task.following.withheld.map(

@@ -53,6 +53,8 @@ export interface Workplace {
   state: 'planned' | 'ready' | 'removed'
   /** Why clean-up left it. */
   keptBecause: Text | null
+  /** The worktrees that it left to start afresh, which are cleaned up with its own. */
+  earlier?: { path: string; branch: string }[]
   /** For a task in a shared checkout: all those of the workspace, as read at its launch. */
   sharing?: SharedCheckout[]
 }

@@ -3,6 +3,7 @@ import type { ClosingRule } from '../asks/ask.ts'
 import { askAsSeen, causeGone, endByClick, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { offerOf } from '../asks/offers.ts'
 import type { Change, Unit } from '../change.ts'
+import { leftToManagerUntil } from '../goals/recovery.ts'
 import type { ManagerChoice } from '../manager/state.ts'
 import type { Policy } from '../policy.ts'
 import type { Task } from '../tasks/task.ts'
@@ -27,8 +28,8 @@ export function emptyWorkspace(): Workspace {
   return { id: WORKSPACE_ID, askCount: 0, asks: [], lost: [], reopenings: {} }
 }
 
-export function isLost({ session }: Task): boolean {
-  return session.closing?.lost === true
+export function isLost(task: Task): boolean {
+  return task.session.closing?.lost === true && leftToManagerUntil(task) === null
 }
 
 /** To be applied when a task's session has just been lost, or has just stopped being so. */

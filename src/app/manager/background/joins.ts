@@ -3,6 +3,7 @@ import { type Ask, isOpen } from '../../../rules/asks/ask.ts'
 import { releaseHeldNotices } from '../../../rules/following/held-notices.ts'
 import { dropJoiner, leaveQuestion } from '../../../rules/following/joining.ts'
 import { isQuestionInWords } from '../../../rules/following/questions.ts'
+import { noticeHeldUntil } from '../../../rules/goals/recovery.ts'
 import type { Task, TaskChange } from '../../../rules/tasks/task.ts'
 import { listOpenAsks } from '../../../store/ask-queries.ts'
 import { applyToTask, type Transaction, taskIn } from '../../transaction.ts'
@@ -27,8 +28,8 @@ export const joinWatcher: Watcher = {
   async task(transaction, { before, after, change }) {
     const isNewlyHeld = ({ id, announceAt, joinedTo }: Ask): boolean =>
       announceAt !== undefined && !joinedTo && !before?.asks.some((earlier) => earlier.id === id)
-    if (after.asks.some(isNewlyHeld) && !(await hasQuestionToJoin(transaction, after)))
-      await tell(transaction, after.id, releaseHeldNotices)
+    const mayJoin = after.asks.some((ask) => isNewlyHeld(ask) && noticeHeldUntil(after, ask) === null)
+    if (mayJoin && !(await hasQuestionToJoin(transaction, after))) await tell(transaction, after.id, releaseHeldNotices)
     for (const ask of change.unit.asks) {
       const { joiners: earlier = [], joinedTo } = before?.asks.find(({ id }) => id === ask.id) ?? {}
       const leaving = ask.joiners ? (isSettled(ask) ? ask.joiners : []) : earlier

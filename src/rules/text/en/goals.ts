@@ -10,6 +10,7 @@ export const goals = {
   goal_pr_file: '`{{path}}`: {{status}}, +{{added}} −{{removed}}',
   goal_pr_more_files: 'And {{count}} more files',
   goal_pr_more_files_one: 'And 1 more file',
+  goal_pr_unverified: 'The branch was moved outside Vigie, so `{{command}}` has not been run on this commit.',
   goal_pr_verified: '`{{command}}` passed on each task’s merged result.',
   goal_pr_no_verify: 'The repository sets no `verify`, so Vigie itself ran no checks.',
 
@@ -117,6 +118,8 @@ export const goals = {
   ask_goal_merge: 'Goal reached: merge {{pr}} into {{target}} ({{head}}){{state}}',
   ask_goal_merge_unchecked: 'Not checked against the goal: merge {{pr}} into {{target}} ({{head}}){{state}}',
   ask_goal_review: 'Goal reached, with nothing to merge: accept it?',
+  ask_goal_stalled: 'The manager is not moving this goal on',
+  ended_goal_moved_on: 'The goal has moved on',
   ask_goal_branch: '{{branch}} cannot move',
   ask_goal_feedback: 'The PR is still in trouble after the manager’s last round',
   ask_goal_over_budget: 'The goal is past its budget of {{budget}} tokens',
