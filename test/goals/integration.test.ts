@@ -14,6 +14,7 @@ test('a conflict, and work that fails `verify` together, leave the branch green;
   const verify = `if [ -e hot ] && [ -e cold ]; then echo 'hot and cold clash'; false; fi`
   const { vigie, manager } = await startManagedVigie('claude', {
     repo: { files: { '.vigie.yaml': `verify: "${verify}"\n` } },
+    config: { timings: { cleanUpAfter: '1s' } },
   })
   const mergeGoal = 'git merge -q --no-edit -X ours "$(git branch --list "vigie/goal-*" --format="%(refname:short)")"'
   const tasks = [
@@ -82,7 +83,16 @@ test('a conflict, and work that fails `verify` together, leave the branch green;
     'mild',
     'same',
   ])
+  await expect.poll(() => existsSync(clashes.worktree)).toBe(false)
   expect(git(vigie.repo, 'show', `${clashes.branch}:cold`)).toBe('cold')
+
+  // A turn that only follows one of its tasks is spent on the goal too.
+  const { tokens } = (await goal.until({ manager: { pendingEvents: 0, busySince: null } })).manager
+  const turns = manager.turns('goal').length
+  const asking = await goal.add('asks', ['vigie report ask Which'])
+  await expect.poll(async () => (await goal.read()).manager.tokens).toBeGreaterThan(tokens)
+  expect(manager.turns('goal')).toHaveLength(turns)
+  await vigie.call('POST /api/tasks/{id}/abandon', { id: asking.id })
 
   // On the local forge the branch is the PR, and a squash made by hand completes the goal too.
   await goal.complete()
