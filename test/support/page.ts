@@ -49,7 +49,7 @@ const AXE_OPTIONS = {
 }
 
 /** Axe finds nothing in either theme, and nothing overflows. */
-export async function expectSound(page: Page, state: string) {
+async function expectSound(page: Page, state: string) {
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme })
     // Loading axe costs more than running it, so it is loaded once a document.

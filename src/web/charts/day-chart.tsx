@@ -8,7 +8,7 @@ const TOP = 8
 const BOTTOM = HEIGHT - 24
 const BAR_SHARE = 0.66
 
-export interface Series {
+interface Series {
   name: string
   /** One a day. */
   values: number[]
