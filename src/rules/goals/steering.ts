@@ -31,6 +31,11 @@ export function releaseTask(change: TaskChange): void {
   record(change, text('journal_released'))
 }
 
+function requireNotLeftToPerson(change: TaskChange, { stop, failures }: Membership): void {
+  if (stop?.cause === 'person') throw new Refusal('forbidden', 'goal_stopped_by_person')
+  if (stop && hasFailedTooOften(change)) throw new Refusal('forbidden', 'goal_attempts_spent', { count: failures })
+}
+
 /**
  * The manager names the attempt that it read of. Returns false if the next one has already been asked for, which is
  * what a turn that runs again finds.
@@ -46,8 +51,7 @@ export function restartTask(
   if (attempt < task.attempt) return false
   if (!goal?.stop) throw new Refusal('conflict', 'goal_task_not_stopped', { id: task.id })
   if (attempt !== task.attempt) throw new Refusal('conflict', 'goal_other_attempt', { attempt: task.attempt })
-  if (goal.stop.cause === 'person') throw new Refusal('forbidden', 'goal_stopped_by_person')
-  if (hasFailedTooOften(change)) throw new Refusal('forbidden', 'goal_attempts_spent', { count: goal.failures })
+  requireNotLeftToPerson(change, goal)
   goal.released = autoRun
   nextAttempt(change, goal, restart)
   return true
@@ -60,6 +64,8 @@ export function removeTask(change: TaskChange, reason: string): void {
   if (!task.ending && (task.finish || task.accepted)) throw new Refusal('conflict', 'goal_remove_finished')
   if (!task.ending && task.session.phase !== 'queued' && !goal.stop)
     throw new Refusal('conflict', 'goal_remove_running')
+  // Otherwise it could close their ask, and enqueue the same work with fresh attempts.
+  requireNotLeftToPerson(change, goal)
   goal.removed = true
   record(change, text('journal_removed_from_goal'), verbatim(reason))
   dropTask(change, text('why_removed_from_goal', { reason }))
