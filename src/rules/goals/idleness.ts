@@ -37,8 +37,7 @@ export function idlePatrolEnded(change: GoalChange, idleness: Idleness): void {
   const { unit: goal, policy } = change
   goal.idle = { state: idleness.state, patrols: patrolsOn(goal, idleness) + 1 }
   if (idleness.isWaiting || goal.idle.patrols < policy.goalAttempts) return
-  const wording = { title: text('ask_goal_stalled'), text: text('goal_overdue_idle') }
-  raiseAsk(change, { kind: 'blocked', ref: 'stalled', cause: about('stalled'), ...wording })
+  raiseAsk(change, { kind: 'blocked', ref: 'stalled', cause: about('stalled'), title: text('ask_goal_stalled') })
 }
 
 export function goalMovedOn(change: GoalChange): void {

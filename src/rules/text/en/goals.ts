@@ -119,7 +119,7 @@ export const goals = {
   ask_goal_merge_unchecked: 'Not checked against the goal: merge {{pr}} into {{target}} ({{head}}){{state}}',
   ask_goal_review: 'Goal reached, with nothing to merge: accept it?',
   ask_goal_stalled: 'The manager is not moving this goal on',
-  ended_goal_moved_on: 'The goal has moved on',
+  ended_goal_moved_on: 'the goal moved on',
   ask_goal_branch: '{{branch}} cannot move',
   ask_goal_feedback: 'The PR is still in trouble after the manager’s last round',
   ask_goal_over_budget: 'The goal is past its budget of {{budget}} tokens',
