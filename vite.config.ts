@@ -1,7 +1,16 @@
 import { defineConfig } from 'vite'
+import { missingFrom } from './src/client/words.ts'
+import { english } from './src/web/text/en/index.ts'
+import { french } from './src/web/text/fr/index.ts'
+import { japanese } from './src/web/text/ja/index.ts'
+
+const incomplete = Object.entries({ fr: french, ja: japanese }).flatMap(([language, catalogue]) =>
+  missingFrom(catalogue, english).length > 0 ? [language] : [],
+)
 
 export default defineConfig({
   root: 'src/web',
+  define: { INCOMPLETE_LANGUAGES: JSON.stringify(incomplete) },
   build: {
     outDir: '../../dist/web',
     emptyOutDir: true,

@@ -27,8 +27,8 @@ function writtenAddress(): Address | null {
   }
 }
 
-export function clientFor(address: Address): Call {
-  return createClient({ ...address, transport: nodeTransport })
+export function clientFor(address: Address, headers: Record<string, string> = {}): Call {
+  return createClient({ ...address, headers, transport: nodeTransport })
 }
 
 /** The address of this home's server, if it is up. The file outlives a crash, so it is not taken on trust. */

@@ -2,7 +2,7 @@ import { ApiError } from '../client/client.ts'
 import { type Draft, draftOf, edit } from './input/editor.ts'
 import type { Key } from './input/keys.ts'
 import type { Mirror } from './server/mirror.ts'
-import { t } from './text.ts'
+import { t } from './text/words.ts'
 import type { Transcript } from './transcript.ts'
 
 /** The input: what is being typed, what was typed before, and its sending. */
@@ -11,7 +11,7 @@ export interface Composer {
   /** Sent, and not yet taken or refused. */
   onTheirWay: string[]
   problem: string | null
-  offered: () => typeof t.commands
+  offered: () => { name: string; purpose: string }[]
   /** Says whether the key was the editor's. */
   edit: (key: Key, width: number) => boolean
   /** Brings back an earlier message (-1) or a later one (1). */
@@ -62,7 +62,8 @@ export function createComposer(mirror: Mirror, transcript: Transcript, redraw: (
     problem: null,
     offered() {
       const { text } = composer.draft
-      return text.startsWith('/') ? t.commands.filter(({ name }) => name.startsWith(text)) : []
+      const commands = Object.entries(t.commands).map(([name, purpose]) => ({ name, purpose }))
+      return text.startsWith('/') ? commands.filter(({ name }) => name.startsWith(text)) : []
     },
     edit(key, width) {
       const [command] = key.name === 'tab' ? composer.offered() : []

@@ -8,7 +8,7 @@ import { clip, span, wrap } from './rows/row.ts'
 import { sentence } from './rows/thread.ts'
 import { openMirror } from './server/mirror.ts'
 import type { Room } from './sheets/picker.ts'
-import { t } from './text.ts'
+import { t } from './text/words.ts'
 import { BOX_COLUMNS, type Frame, frameOf, isTooSmall } from './view/frame.ts'
 import { Screen } from './view/screen.tsx'
 

@@ -2,7 +2,7 @@ import type { EntryView } from '../app/api.ts'
 import { type Row, span, wrap } from './rows/row.ts'
 import { entryRows, noticeRows, sentence } from './rows/thread.ts'
 import type { Mirror } from './server/mirror.ts'
-import { t } from './text.ts'
+import { t } from './text/words.ts'
 
 /** Something that is printed once, and then belongs to the terminal's own scrollback. */
 export type Passage = (width: number) => Row[]

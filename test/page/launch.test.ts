@@ -131,14 +131,20 @@ test('a first run adds a repository and adopts the sessions it finds', async () 
   await expectText(page.getByRole('main'), 'Adopted, read only')
 })
 
-test('the first page loads at most 150 kB of gzipped JavaScript', async () => {
-  const page = await openPage(await startVigie())
-  await page.getByRole('textbox', { name: 'Prompt' }).waitFor()
-  const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name))
-  let bytes = 0
-  for (const script of loaded.filter((name) => name.endsWith('.js'))) {
-    bytes += gzipSync(await (await page.request.get(script)).body()).length
+test('the first page loads one language, and at most 150 kB of gzipped JavaScript', async () => {
+  const vigie = await startVigie()
+  const page = await openPage(vigie)
+  for (const language of ['en', 'fr', 'ja'] as const) {
+    await page.goto('about:blank')
+    await vigie.call('POST /api/me', { language })
+    await page.goto(vigie.url)
+    await page.locator('.dock textarea').waitFor()
+    const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name))
+    let bytes = 0
+    for (const script of loaded.filter((name) => name.endsWith('.js'))) {
+      bytes += gzipSync(await (await page.request.get(script)).body()).length
+    }
+    expect(loaded.flatMap((name) => /assets\/(en|fr|ja)-/.exec(name)?.[1] ?? [])).toEqual([language])
+    expect(bytes, language).toBeLessThanOrEqual(150_000)
   }
-  expect(bytes).toBeGreaterThan(0)
-  expect(bytes).toBeLessThanOrEqual(150_000)
 })

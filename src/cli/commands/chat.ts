@@ -4,7 +4,10 @@ import { UsageError } from '../output.ts'
 
 async function chat(): Promise<void> {
   if (!process.stdin.isTTY || !process.stdout.isTTY || process.env.TERM === 'dumb')
-    throw new UsageError('no_terminal', (await import('../../tui/text.ts')).t.noTerminal)
+    throw new UsageError(
+      'no_terminal',
+      '`vigie chat` needs a terminal; run it from one, or use the page, which `vigie` opens.',
+    )
   const address = sessionAddress() ?? (await (await import('../background.ts')).ensureServer())
   // Ink reads these as it loads, and would draw nothing until the end, or ask for its developer tools.
   for (const name of ['CI', 'CONTINUOUS_INTEGRATION', 'DEV']) delete process.env[name]

@@ -1,7 +1,7 @@
 import type { AskView, EntryView, ProposalView } from '../../app/api.ts'
 import { clockTime } from '../../cli/output.ts'
 import type { Notice } from '../server/mirror.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 import { markdownRows } from './markdown.ts'
 import { barred, clip, hanging, marked, type Row, restyled, type Span, type Style, spaced, span, wrap } from './row.ts'
 

@@ -2,6 +2,8 @@ import { setTimeout as pause } from 'node:timers/promises'
 import type { Api, AskView, ChatView, EntryView, GoalView, ManagerView } from '../../app/api.ts'
 import { type Address, clientFor } from '../../cli/connection.ts'
 import { ApiError, type Call } from '../../client/client.ts'
+import { languageOf } from '../../client/words.ts'
+import { speak } from '../text/words.ts'
 import { followEvents } from './events.ts'
 
 const HISTORY = 30
@@ -88,8 +90,11 @@ async function noticesAfter(call: Call, number: number): Promise<Notice[]> {
 }
 
 export async function openMirror(address: Address): Promise<Mirror> {
-  const call = clientFor(address)
+  const { LC_ALL, LC_MESSAGES, LANG } = process.env
+  const language = languageOf(LC_ALL || LC_MESSAGES || LANG)
+  const call = clientFor(address, { 'accept-language': language })
   const { person } = await call('GET /api/workspace')
+  speak(person.language ?? language)
   const known = await backTo(Number.MAX_SAFE_INTEGER, (after) => call('GET /api/notices', { limit: 20, after }))
   let lastNotice = known.items.at(-1)?.number ?? 0
   let tell = (): void => {}

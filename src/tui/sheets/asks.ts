@@ -5,7 +5,7 @@ import { markdownRows } from '../rows/markdown.ts'
 import { barred, type Row, spaced, span, wrap } from '../rows/row.ts'
 import { dotted, sentence } from '../rows/thread.ts'
 import type { OpenAsk } from '../server/mirror.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 import { confirmFirst } from './confirm.ts'
 import type { Desk, Option, Sheet } from './sheet.ts'
 
@@ -43,7 +43,7 @@ function actsOn(desk: Desk, { name, ask }: OpenAsk): Pick<Sheet, 'options' | 'fi
   const { call } = desk.mirror
   const { id, version, title } = ask
   const settle = (request: () => Promise<unknown>, answer: string): Promise<void> =>
-    desk.carryOut(request, t.asks.answered(name, title, answer), id)
+    desk.carryOut(request, t.asks.answered({ name, title, answer }), id)
   const send = (answer: string, label: string, asText: boolean): Promise<void> =>
     settle(() => call('POST /api/asks/{id}/answer', { id, version, answer, asText }), label)
   const option = (

@@ -4,7 +4,7 @@ import type { Key } from '../input/keys.ts'
 import { span, wrap } from '../rows/row.ts'
 import { dotted, sentence } from '../rows/thread.ts'
 import type { Mirror } from '../server/mirror.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 import { type Box, Picker, type Room } from './picker.ts'
 import type { Option, Sheet } from './sheet.ts'
 

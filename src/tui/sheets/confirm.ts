@@ -1,5 +1,5 @@
 import { span, wrap } from '../rows/row.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 import type { Desk, Sheet } from './sheet.ts'
 
 export function confirmFirst(desk: Desk, question: string, verb: string, run: () => Promise<void>): void {

@@ -1,13 +1,17 @@
 import type { GoalView } from '../../app/api.ts'
 import { span, wrap } from '../rows/row.ts'
 import { dotted, sentence } from '../rows/thread.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 import { confirmFirst } from './confirm.ts'
 import type { Desk, Option, Sheet } from './sheet.ts'
 
 function stateOf(goal: GoalView): string {
   const { done, total } = goal.counts
-  return dotted(t.goals.state(goal), total > 0 && t.goals.tasks(done, total))
+  const going = goal.progress === 'awaiting_merge' ? 'awaiting_merge' : 'running'
+  return dotted(
+    t.goals.state[goal.execution === 'paused' ? 'paused' : going],
+    total > 0 && t.goals.tasks({ done, count: total }),
+  )
 }
 
 function reasonSheet(desk: Desk, { id, title }: GoalView, question: string): Sheet {
@@ -16,7 +20,7 @@ function reasonSheet(desk: Desk, { id, title }: GoalView, question: string): She
     confirmFirst(desk, `${question}\n\n${t.goals.reasonIs(reason)}`, t.goals.act.abort, () =>
       desk.carryOut(
         () => desk.mirror.call('POST /api/goals/{id}/abort', { id, reason }),
-        t.goals.receipt(t.goals.done.abort, title),
+        t.goals.receipt({ deed: t.goals.done.abort, title }),
         field,
       ),
     )
@@ -32,7 +36,7 @@ function reasonSheet(desk: Desk, { id, title }: GoalView, question: string): She
 function controlsOf(desk: Desk, goal: GoalView): Option[] {
   const { id, title, counts, execution } = goal
   const ask = (act: 'pause' | 'resume' | 'run', deed: string): Promise<void> =>
-    desk.carryOut(() => desk.mirror.call(`POST /api/goals/{id}/${act}`, { id }), t.goals.receipt(deed, title))
+    desk.carryOut(() => desk.mirror.call(`POST /api/goals/{id}/${act}`, { id }), t.goals.receipt({ deed, title }))
   const controls = goal.controls.map(({ act, confirm }) => ({
     id: act,
     label: [span(t.goals.act[act]), span(`  ${t.goals.hint[act]}`, 'dim')],
@@ -46,7 +50,12 @@ function goalSheet(desk: Desk, opened: GoalView): Sheet {
   const { goals, canWrite } = desk.mirror
   const goal = goals.find(({ id }) => id === opened.id)
   const lines = goal
-    ? [stateOf(goal), goal.why, t.goals.branch(goal.repo, goal.branch, goal.target), !canWrite && t.input.viewer]
+    ? [
+        stateOf(goal),
+        goal.why,
+        t.goals.branch({ repo: goal.repo, branch: goal.branch, target: goal.target }),
+        !canWrite && t.input.viewer,
+      ]
     : [t.goals.gone]
   const options = goal && canWrite ? controlsOf(desk, goal) : []
   return {

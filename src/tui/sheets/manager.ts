@@ -1,6 +1,6 @@
 import { span, wrap } from '../rows/row.ts'
 import { sentence } from '../rows/thread.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 import type { Desk, Sheet } from './sheet.ts'
 
 export function turnOnSheet({ mirror, carryOut, back }: Desk): Sheet {

@@ -3,7 +3,7 @@ import { type Draft, draftOf, edit, viewDraft } from '../input/editor.ts'
 import type { Key } from '../input/keys.ts'
 import { clip, hanging, type Row, restyled, span, windowStart, wrap } from '../rows/row.ts'
 import { sentence } from '../rows/thread.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 import type { Option, Sheet } from './sheet.ts'
 
 /** A key pressed this soon after a sheet has changed was meant for the one before. */
@@ -145,7 +145,10 @@ export class Picker {
     const top = Math.max(0, Math.min(this.scroll.top, rows.length - page))
     this.scroll = { top, page, hasSeenEnd: this.scroll.hasSeenEnd || top + page >= rows.length }
     if (page === rows.length) return rows
-    return [...rows.slice(top, top + page), clip(width, span(t.sheet.scroll(top + 1, top + page, rows.length), 'need'))]
+    return [
+      ...rows.slice(top, top + page),
+      clip(width, span(t.sheet.scroll({ first: top + 1, last: top + page, count: rows.length }), 'need')),
+    ]
   }
 
   private fieldView(sheet: Sheet, isOn: boolean, width: number, height: number): ReturnType<typeof viewDraft> {

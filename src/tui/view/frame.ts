@@ -1,4 +1,5 @@
 import { clockTime } from '../../cli/output.ts'
+import { lookUp } from '../../client/words.ts'
 import { type Chat, isBusy } from '../chat.ts'
 import { viewDraft } from '../input/editor.ts'
 import { widthOf } from '../rows/cells.ts'
@@ -6,7 +7,7 @@ import { clip, hanging, type Row, type Span, span, wrap } from '../rows/row.ts'
 import { dotted, replyRows, sentence } from '../rows/thread.ts'
 import type { Mirror } from '../server/mirror.ts'
 import type { Box, Room } from '../sheets/picker.ts'
-import { t } from '../text.ts'
+import { t } from '../text/words.ts'
 
 const BORDER_ROWS = 2
 /** A border and a space, on each side. */
@@ -23,6 +24,10 @@ export interface Frame {
   foot: Row[]
 }
 
+function doing(tool: string): string {
+  return `${lookUp(t.turn.doing, tool.split('_')[0] ?? '') ?? t.turn.working} (${tool})`
+}
+
 export function isTooSmall({ width, height }: Room): boolean {
   return width < SMALLEST.width || height < SMALLEST.height
 }
@@ -34,7 +39,7 @@ function doingOf({ mirror, sheets }: Chat): Frame['doing'] {
   const isQueued = chat.turn !== null && chat.waiting.length > 0
   return {
     turn: chat.turn,
-    words: activity ? t.turn.doing(activity) : text ? t.turn.writing : t.turn.thinking,
+    words: activity ? doing(activity) : text ? t.turn.writing : t.turn.thinking,
     notes: dotted(isQueued && t.turn.waiting(chat.waiting.length), !sheets.top() && t.turn.stop),
   }
 }

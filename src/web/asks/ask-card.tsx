@@ -4,8 +4,8 @@ import { closesPr } from '../../client/asks.ts'
 import { useCanWrite } from '../data/people.ts'
 import { Certificate } from '../task/certificate.tsx'
 import { Files } from '../task/files.tsx'
-import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { DiffLink } from '../ui/diff-link.tsx'
 import { Notice, Problem } from '../ui/notes.tsx'
@@ -57,7 +57,9 @@ function ForViewer(props: Props): ReactNode {
   const { ask } = props
   return (
     <>
-      {offersChoices(ask) && <p className="faint">{t.ask.choicesAre(ask.buttons.map(({ label }) => label))}</p>}
+      {offersChoices(ask) && (
+        <p className="faint">{t.ask.choicesAre(ask.buttons.map(({ label }) => label).join(' · '))}</p>
+      )}
       <div className="ask-buttons">
         <ResultLink {...props} />
       </div>

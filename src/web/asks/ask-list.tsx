@@ -1,7 +1,7 @@
 import { type ReactNode, useRef } from 'react'
 import type { AskView, TaskDetailView } from '../../app/api.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { AskCard } from './ask-card.tsx'
 
 interface Props {

@@ -1,6 +1,6 @@
 import { type ReactNode, useId } from 'react'
 import type { AskView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import type { AskButton } from './use-answer.ts'
 

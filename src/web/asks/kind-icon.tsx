@@ -12,7 +12,7 @@ import {
 } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { AskView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 
 const ICONS: Record<AskView['kind'], LucideIcon> = {
   permission: ShieldQuestionMark,

@@ -1,6 +1,6 @@
 import { type ReactNode, type SubmitEvent, useRef } from 'react'
 import { useDraft } from '../data/use-stored.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { TextBox } from '../ui/text-box.tsx'
 

@@ -3,7 +3,7 @@ import { closesPr } from '../../client/asks.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
 import { useJustChanged } from '../steady/use-just-changed.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { confirmFirst } from '../ui/confirm.tsx'
 
 export type AskButton = AskView['buttons'][number]

@@ -3,8 +3,8 @@ import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { Api } from '../../app/api.ts'
 import { call } from '../data/api.ts'
-import { t } from '../text/en.ts'
 import { formatCount, formatDuration, formatRoughCount } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { ReadState } from '../ui/notes.tsx'
 import { Page } from '../ui/page.tsx'
 import { Switch } from '../ui/switch.tsx'
@@ -58,7 +58,7 @@ function Goals({ goals }: Stats): ReactNode {
   const ranks = goals.map(({ id, title, tokens: { tasks, manager } }) => ({
     key: id,
     name: <Link href={`/goals/${encodeURIComponent(id)}`}>{title}</Link>,
-    figure: t.charts.goals.figure(formatRoughCount(tasks), formatRoughCount(manager)),
+    figure: t.charts.goals.figure({ tasks: formatRoughCount(tasks), manager: formatRoughCount(manager) }),
     values: [tasks, manager],
   }))
   return (
@@ -75,7 +75,11 @@ function Waits({ days, waits: { count, medianMs, longestMs } }: Stats): ReactNod
   return (
     <Card
       words={words}
-      summary={count > 0 ? words.summary(count, formatDuration(medianMs), formatDuration(longestMs)) : null}
+      summary={
+        count > 0
+          ? words.summary({ count, median: formatDuration(medianMs), longest: formatDuration(longestMs) })
+          : null
+      }
     >
       <DayChart
         title={words.title}
@@ -97,7 +101,7 @@ function Turns({ days }: Stats): ReactNode {
     { name: words.others, values: days.map(({ turns }) => turns.total - turns.idle) },
   ]
   return (
-    <Card words={words} summary={total > 0 ? words.summary(formatCount(sum(idle)), total) : null}>
+    <Card words={words} summary={total > 0 ? words.summary({ idle: formatCount(sum(idle)), count: total }) : null}>
       <DayChart
         title={words.title}
         days={days.map(({ day }) => day)}

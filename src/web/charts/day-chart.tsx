@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
-import { t } from '../text/en.ts'
 import { formatDate } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 
 const HEIGHT = 150
@@ -90,7 +90,7 @@ export function DayChart(props: Props): ReactNode {
               y={y(stacked(index, layer + 1))}
               height={BOTTOM - y(values[index] ?? 0)}
             >
-              <title>{t.charts.bar(formatDate(day), name, format(values[index] ?? 0))}</title>
+              <title>{t.charts.bar({ day: formatDate(day), name, value: format(values[index] ?? 0) })}</title>
             </rect>
           )),
         )}

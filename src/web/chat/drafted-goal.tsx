@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { ProposalView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Notice } from '../ui/notes.tsx'
 
 type Draft = Extract<ProposalView['content'], { kind: 'goal' }>
@@ -13,7 +13,7 @@ export function DraftedGoal({ draft: { terms, choices } }: { draft: Draft }): Re
     <>
       <div className="tagged">
         <strong>{terms.title}</strong>
-        <span className="tag">{t.chat.draft.place(terms.repo, terms.target)}</span>
+        <span className="tag">{t.chat.draft.place({ repo: terms.repo, target: terms.target })}</span>
         <span className="tag">{choices.agent}</span>
         {autonomy !== 'default' && (
           <span className={autonomy === 'full' ? 'tag is-failed' : 'tag'}>{t.launch.autonomies[autonomy]}</span>

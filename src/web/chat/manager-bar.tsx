@@ -1,9 +1,10 @@
 import { Pause, Play, Power } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { lookUp } from '../../client/words.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
-import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Problem } from '../ui/notes.tsx'
@@ -16,7 +17,7 @@ function Usage({ manager, onClose }: { manager: ManagerView; onClose: () => void
   const rows = [
     { name: words.rows.today, counts: manager.today, isPart: false },
     { name: words.rows.week, counts: manager.week, isPart: false },
-    ...manager.lanes.map((counts) => ({ name: words.lanes[counts.lane] ?? counts.lane, counts, isPart: true })),
+    ...manager.lanes.map((counts) => ({ name: lookUp(words.lanes, counts.lane) ?? counts.lane, counts, isPart: true })),
   ]
   return (
     <Dialog title={words.usage} onClose={onClose}>
@@ -64,7 +65,7 @@ export function ManagerBar({ manager }: { manager: ManagerView }): ReactNode {
         {isPaused ? words.paused : agent && words.on(words.agents[agent])}
       </p>
       <Button tone="quiet" className="manager-counts" aria-haspopup="dialog" onClick={() => setShowsUsage(true)}>
-        {words.today(today.turns, today.tokens)}
+        {words.today({ turns: words.turns(today.turns), count: today.tokens })}
       </Button>
       <Button tone={isPaused ? 'plain' : 'quiet'} isOff={isBusy} onClick={ask(isPaused ? 'resume' : 'pause')}>
         {isPaused ? <Play /> : <Pause />} <span className="wide-only">{isPaused ? words.resume : words.pause}</span>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { ProposalView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 
 type ProposedTask = Extract<ProposalView['content'], { kind: 'tasks' }>['tasks'][number]
 

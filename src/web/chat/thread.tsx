@@ -1,9 +1,10 @@
 import type { UseInfiniteQueryResult } from '@tanstack/react-query'
 import { type ReactNode, useDeferredValue, useLayoutEffect, useRef } from 'react'
+import { lookUp } from '../../client/words.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
-import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Markdown } from '../ui/markdown.tsx'
 import { Problem } from '../ui/notes.tsx'
@@ -20,7 +21,7 @@ function LiveReply({ turn }: { turn: string }): ReactNode {
     <div className="entry" data-type="live">
       {shown && <Markdown text={shown} />}
       <p role="status" className="chat-activity">
-        {activity ? t.chat.activity(activity) : text ? t.chat.writing : t.chat.thinking}
+        {activity ? (lookUp(t.chat.activities, activity) ?? t.chat.working) : text ? t.chat.writing : t.chat.thinking}
       </p>
     </div>
   )

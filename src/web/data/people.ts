@@ -1,6 +1,6 @@
 import { type UseQueryResult, useQuery } from '@tanstack/react-query'
 import type { Api, JournalEntryView, TaskView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { call } from './api.ts'
 import { useWorkspace } from './queries.ts'
 

@@ -1,7 +1,7 @@
 import type { ReactNode, SyntheticEvent } from 'react'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { TextBox } from '../ui/text-box.tsx'
+import { isComposing, TextBox } from '../ui/text-box.tsx'
 import { type Comment, type Edit, isWritten } from './use-comments.ts'
 
 /** Kept as it is typed. Enter and Escape go back to its line. */
@@ -16,14 +16,12 @@ export function CommentBox({ comment, onEdit }: { comment: Comment; onEdit: (edi
     <form
       className="reply comment"
       onSubmit={(event) => leave(event, isWritten(comment))}
-      onKeyDown={(event) =>
-        event.key === 'Escape' && !event.nativeEvent.isComposing && leave(event, isWritten(comment))
-      }
+      onKeyDown={(event) => event.key === 'Escape' && !isComposing(event) && leave(event, isWritten(comment))}
     >
       <TextBox
         rows={1}
         autoFocus={comment.text === ''}
-        aria-label={t.diff.commentOn(comment.line, comment.side === 'old')}
+        aria-label={t.diff.commentOn[comment.side](comment.line)}
         placeholder={t.diff.commentPlaceholder}
         value={comment.text}
         onText={(text) => onEdit({ type: 'write', comment: { ...comment, text } })}

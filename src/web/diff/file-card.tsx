@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import { memo, type ReactNode, useEffect, useRef, useState } from 'react'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Counts, fileId } from './file-list.tsx'
 import { Patch, type PatchProps } from './patch.tsx'
 import { isWritten } from './use-comments.ts'

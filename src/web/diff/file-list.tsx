@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react'
-import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import type { DiffFile } from './lines.ts'
 
@@ -8,7 +8,7 @@ const LISTED_AT_ONCE = 12
 
 export function Counts({ added, removed }: Pick<DiffFile, 'added' | 'removed'>): ReactNode {
   return (
-    <span className="counts" role="img" aria-label={t.diff.lines(added, removed)}>
+    <span className="counts" role="img" aria-label={t.diff.lines({ count: added, removed })}>
       {added > 0 && <span className="is-passed">+{formatCount(added)}</span>}{' '}
       {removed > 0 && <span className="is-failed">−{formatCount(removed)}</span>}
     </span>

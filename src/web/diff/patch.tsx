@@ -1,7 +1,7 @@
 import { type KeyboardEvent, type ReactNode, useCallback } from 'react'
 import { Decoration, Diff, type GutterOptions, getChangeKey, Hunk } from 'react-diff-view'
 import { useCanWrite } from '../data/people.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Notice } from '../ui/notes.tsx'
 import { CommentBox } from './comment-box.tsx'
 import { type DiffFile, findChange, hunksOf, lineOf } from './lines.ts'
@@ -42,7 +42,7 @@ export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
           type="button"
           className="line-number"
           tabIndex={change === hunks[0]?.changes[0] ? 0 : -1}
-          aria-label={t.diff.commentOn(line.line, line.side === 'old')}
+          aria-label={t.diff.commentOn[line.side](line.line)}
           onKeyDown={moveBetweenLines}
           onClick={({ currentTarget }) => {
             onEdit({ type: 'open', comment: { ...line, path: file.path, commit: head, text: '' } })

@@ -3,8 +3,9 @@ import type { TaskDetailView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
 import { useDraft } from '../data/use-stored.ts'
-import { t } from '../text/en.ts'
+import { forAgents } from '../text/for-agents.ts'
 import { shortHash } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Problem } from '../ui/notes.tsx'
 import { TextBox } from '../ui/text-box.tsx'
@@ -25,7 +26,7 @@ export function SendForm({ task: { id, can }, head, comments, outdated, onEdit }
 
   function wordsOf(comment: Comment): string {
     const { commit, code, text } = comment
-    return outdated.includes(comment) ? t.diff.aboutEarlier(shortHash(commit), code, text) : text
+    return outdated.includes(comment) ? forAgents.aboutEarlier(shortHash(commit), code, text) : text
   }
 
   async function send(event: SubmitEvent): Promise<void> {

@@ -7,7 +7,8 @@ import { call, taskPath } from '../data/api.ts'
 import { PAGED, useRepos, useWorkspace } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
 import { LaunchForm } from '../launch/launch-form.tsx'
-import { t } from '../text/en.ts'
+import { forAgents } from '../text/for-agents.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -43,7 +44,7 @@ function Launch({ feedback: { id, author, text } }: { feedback: Feedback }): Rea
   const { data: workspace } = useWorkspace()
   const { data: repos = [] } = useRepos()
   if (!workspace || repos.length === 0) return null
-  const start = { draft: `feedback:${id}`, prompt: t.feedback.prompt(id, author, text) }
+  const start = { draft: `feedback:${id}`, prompt: forAgents.feedback(id, author, text) }
   return (
     <>
       <Button tone="quiet" onClick={() => setOpen(true)}>

@@ -1,6 +1,6 @@
 import { lazy, type ReactNode, Suspense } from 'react'
 import type { GoalDetailView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 
 const GoalDiff = lazy(async () => ({ default: (await import('./goal-diff.tsx')).GoalDiff }))

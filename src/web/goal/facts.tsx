@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import type { GoalDetailView } from '../../app/api.ts'
 import { Fact, tokensOf } from '../task/facts.tsx'
-import { t } from '../text/en.ts'
 import { formatCount, shortHash } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Time } from '../ui/time.tsx'
 
 function managerOf({ state, busySince, pendingEvents, failedEvents }: GoalDetailView['manager']): string {
@@ -27,7 +27,7 @@ export function GoalFacts({ goal }: { goal: GoalDetailView }): ReactNode {
         <Fact name={words.head}>{goal.head && shortHash(goal.head)}</Fact>
         <Fact name={words.target}>{goal.target}</Fact>
         <Fact name={words.merge}>{words.mainMerge[goal.mainMerge]}</Fact>
-        <Fact name={words.starts}>{words.autoRun(goal.autoRun)}</Fact>
+        <Fact name={words.starts}>{words.autoRun[goal.autoRun ? 'on' : 'off']}</Fact>
         <Fact name={t.facts.agent}>{goal.agent}</Fact>
         <Fact name={t.facts.model}>{goal.model}</Fact>
         <Fact name={t.facts.autonomy}>{goal.autonomy !== 'default' && t.launch.autonomies[goal.autonomy]}</Fact>

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { call } from '../data/api.ts'
 import { FileCard } from '../diff/file-card.tsx'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Notice, ReadState } from '../ui/notes.tsx'
 import '../styles/diff.css'
 

@@ -5,7 +5,7 @@ import { Link } from 'wouter'
 import type { GoalView } from '../../app/api.ts'
 import { goalPath } from '../data/api.ts'
 import { Section } from '../task/section.tsx'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { ReadState } from '../ui/notes.tsx'
@@ -29,7 +29,11 @@ function Goal({ goal }: { goal: GoalView }): ReactNode {
       <span className="goal-progress faint">
         {counts.total > 0 && (
           <>
-            <progress value={counts.done} max={counts.total} aria-label={t.goal.done(counts.done, counts.total)} />
+            <progress
+              value={counts.done}
+              max={counts.total}
+              aria-label={t.goal.done({ done: counts.done, count: counts.total })}
+            />
             <span aria-hidden="true">
               {counts.done}/{counts.total}
             </span>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { GoalView, TaskView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
 
 /** The task label whose shape and colour it borrows. */

@@ -2,7 +2,7 @@ import { type ReactNode, useId, useLayoutEffect, useMemo, useRef, useState } fro
 import { Link } from 'wouter'
 import type { GoalTaskView } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { drawGraph } from './layout.ts'
 import { Integration, waitsFor } from './task-list.tsx'

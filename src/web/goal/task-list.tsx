@@ -3,7 +3,7 @@ import { Link } from 'wouter'
 import type { GoalDetailView, GoalTaskView } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
 import { Section } from '../task/section.tsx'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { GoalDetailView } from '../../app/api.ts'
 import { Section } from '../task/section.tsx'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { Time } from '../ui/time.tsx'

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useTitle } from '../shell/use-title.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Inbox } from './inbox.tsx'
 
 export function InboxPage(): ReactNode {

@@ -3,7 +3,7 @@ import { type ReactNode, useId, useRef, useState } from 'react'
 import { useCanWrite, usePeople } from '../data/people.ts'
 import { useInbox, useLineCount, useTasks } from '../data/queries.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Empty } from '../ui/empty.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { ReadState } from '../ui/notes.tsx'
@@ -16,7 +16,8 @@ function OtherTasks(): ReactNode {
   const { data: tasks = [] } = useTasks('active')
   const working = tasks.filter(({ label }) => label === 'working').length
   const idle = tasks.filter(({ label }) => label !== 'needs_you').length - working
-  return <p className="faint">{t.inbox.others(working, idle)}</p>
+  const counts = [working > 0 && t.inbox.working(working), idle > 0 && t.inbox.idle(idle)]
+  return <p className="faint">{counts.filter(Boolean).join(' · ')}</p>
 }
 
 /** Docked above the chat's input, it takes one line when it is empty. */

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import type { ReactNode } from 'react'
 import { call } from '../data/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Notice, ReadState } from '../ui/notes.tsx'
 import '../styles/queue.css'
 

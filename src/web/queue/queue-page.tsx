@@ -8,8 +8,8 @@ import { useInbox } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { Section } from '../task/section.tsx'
-import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { Empty } from '../ui/empty.tsx'
@@ -77,7 +77,7 @@ export function QueuePage(): ReactNode {
     setPushed('')
     await run(async () => {
       const outcome = await call('POST /api/queue/push')
-      setPushed(outcome.pushed.map(({ repo, remote }) => t.queue.pushed(repo, remote)).join(' '))
+      setPushed(outcome.pushed.map(({ repo, remote }) => t.queue.pushed({ repo, remote })).join(' '))
     })
   }
 

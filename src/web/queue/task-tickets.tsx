@@ -3,8 +3,8 @@ import { lazy, type ReactNode, Suspense } from 'react'
 import { Link } from 'wouter'
 import type { TaskDetailView } from '../../app/api.ts'
 import { Section } from '../task/section.tsx'
-import { t } from '../text/en.ts'
 import { shortHash } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 
 const Patch = lazy(async () => ({ default: (await import('./patch.tsx')).Patch }))

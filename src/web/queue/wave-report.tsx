@@ -1,8 +1,8 @@
 import { Check, CircleDashed, Minus, X } from 'lucide-react'
 import type { ReactNode } from 'react'
 import type { WaveView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
 import { formatTime, shortHash } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 
 const MARKS = {
@@ -44,7 +44,7 @@ export function WaveReport({ wave, startsOpen }: { wave: WaveView; startsOpen: b
           ))}
         </ul>
         {stoppedBecause && <pre className="output">{stoppedBecause}</pre>}
-        <p className="faint">{remaining.map(({ repo, count }) => t.queue.remaining(repo, count)).join(' · ')}</p>
+        <p className="faint">{remaining.map(({ repo, count }) => t.queue.remaining({ repo, count })).join(' · ')}</p>
       </div>
     </Fold>
   )

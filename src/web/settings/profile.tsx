@@ -3,7 +3,7 @@ import { type ReactNode, type SubmitEvent, useState } from 'react'
 import type { Api } from '../../app/api.ts'
 import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { CopyField } from '../ui/copy-field.tsx'
@@ -60,6 +60,24 @@ function Identity({ me }: { me: Me }): ReactNode {
   )
 }
 
+/** Each is named in itself, for whoever cannot read the page as it is. */
+const LANGUAGE_NAMES = { en: 'English', fr: 'Français', ja: '日本語' }
+
+function LanguagePicker({ language }: Pick<Me, 'language'>): ReactNode {
+  const { run, error } = useAction(null)
+  return (
+    <>
+      <Switch
+        label={t.settings.language}
+        options={{ automatic: t.settings.automatic, ...LANGUAGE_NAMES }}
+        value={language ?? 'automatic'}
+        onChange={(chosen) => run(() => call('POST /api/me', { language: chosen === 'automatic' ? null : chosen }))}
+      />
+      <Problem error={error} />
+    </>
+  )
+}
+
 /** The link is as good as a password, so it only shows when asked for. */
 function OtherDevice({ link }: Pick<Me, 'link'>): ReactNode {
   const [isShown, setShown] = useState(false)
@@ -103,6 +121,9 @@ export function Profile(): ReactNode {
     <>
       <Panel title={t.settings.profile} hint={t.people.youAre[me.role]}>
         <Identity me={me} />
+      </Panel>
+      <Panel title={t.settings.language} hint={t.settings.languageHint}>
+        <LanguagePicker language={me.language} />
       </Panel>
       <Panel title={t.settings.theme} hint={t.settings.themeHint}>
         <Switch label={t.settings.theme} options={t.settings.themes} value={theme} onChange={setTheme} />

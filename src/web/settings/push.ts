@@ -1,5 +1,5 @@
 import { call } from '../data/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 
 /** Why this browser cannot be subscribed, or null if it can. */
 export function pushObstacle(): string | null {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { Person } from '../data/people.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Select } from '../ui/select.tsx'
 
 type Role = Person['role']

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { Link, Redirect } from 'wouter'
 import { useWorkspace } from '../data/queries.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { ReadState } from '../ui/notes.tsx'
 import { Page } from '../ui/page.tsx'
 import { Notifications } from './notifications.tsx'

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { CopyField } from '../ui/copy-field.tsx'
 import { Notice } from '../ui/notes.tsx'
 import { QrCode } from './qr-code.tsx'

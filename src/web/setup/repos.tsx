@@ -2,7 +2,7 @@ import { type ReactNode, type SubmitEvent, useState } from 'react'
 import { call } from '../data/api.ts'
 import { useRepos } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Notice, Problem } from '../ui/notes.tsx'
 

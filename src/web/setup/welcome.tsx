@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import { useAdoptable } from '../data/queries.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Adoption } from './adoption.tsx'
 import { openAdoption } from './adoption-dialog.tsx'
 import { AddRepo, RepoList } from './repos.tsx'

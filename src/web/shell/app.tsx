@@ -1,7 +1,7 @@
-import { type ReactNode, Suspense, useState } from 'react'
+import { type ReactNode, Suspense, useEffect, useRef, useState } from 'react'
 import { hasStatus } from '../data/api.ts'
 import { useWorkspace } from '../data/queries.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Confirmation } from '../ui/confirm.tsx'
 import { Sentence } from '../ui/notes.tsx'
 import { CrashGuard, DeadEnd } from './dead-end.tsx'
@@ -9,6 +9,7 @@ import { Pages } from './pages.tsx'
 
 export function App(): ReactNode {
   const isSignedOut = useIsSignedOut()
+  useChosenLanguage()
   if (isSignedOut) {
     return (
       <DeadEnd title={t.shell.signedOut}>
@@ -26,6 +27,16 @@ export function App(): ReactNode {
       <Confirmation />
     </CrashGuard>
   )
+}
+
+/** The page holds one language, so it loads again when the person chooses another, here or elsewhere. */
+function useChosenLanguage(): void {
+  const chosen = useWorkspace().data?.person.language
+  const first = useRef(chosen)
+  useEffect(() => {
+    if (first.current === undefined) first.current = chosen
+    else if (chosen !== undefined && chosen !== first.current) location.reload()
+  }, [chosen])
 }
 
 /** A query with no data forgets its error while it tries again, which must not bring the page back for a moment. */

@@ -1,5 +1,5 @@
 import { Component, type ReactNode } from 'react'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 
 export function DeadEnd({ title, children }: { title: string; children: ReactNode }): ReactNode {

@@ -1,8 +1,8 @@
 import { WifiOff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { useStaleSince } from '../data/live.ts'
-import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
+import { t } from '../text/words.ts'
 
 export function Stale(): ReactNode {
   const since = useStaleSince()

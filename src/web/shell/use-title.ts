@@ -1,7 +1,7 @@
 import { useEffect } from 'react'
 import { useInbox, useLineCount } from '../data/queries.ts'
-import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
+import { t } from '../text/words.ts'
 
 /** The title starts with how many things need the person: `count`, or else the inbox's lines. */
 export function useTitle(name: string | undefined, count?: number): void {

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Time } from '../ui/time.tsx'
 import { Section } from './section.tsx'
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
-import { t } from '../text/en.ts'
 import { shortHash } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import { Time } from '../ui/time.tsx'
 

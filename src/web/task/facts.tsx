@@ -5,8 +5,8 @@ import { goalPath, taskPath } from '../data/api.ts'
 import { useNames } from '../data/people.ts'
 import { useTask } from '../data/queries.ts'
 import { useGoal } from '../goal/queries.ts'
-import { t } from '../text/en.ts'
 import { formatCount } from '../text/format.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import { Time } from '../ui/time.tsx'
 import { WebLink } from '../ui/web-link.tsx'
@@ -39,7 +39,7 @@ function TaskLink({ id }: { id: string }): ReactNode {
 }
 
 export function tokensOf({ tokens, tokenBudget }: Pick<TaskDetailView, 'tokens' | 'tokenBudget'>): string | null {
-  if (tokenBudget) return t.facts.tokensOf(formatCount(tokens), formatCount(tokenBudget))
+  if (tokenBudget) return t.facts.tokensOf({ used: formatCount(tokens), budget: formatCount(tokenBudget) })
   return tokens > 0 ? formatCount(tokens) : null
 }
 

@@ -3,7 +3,7 @@ import type { TaskDetailView } from '../../app/api.ts'
 import { call, codeOf } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
 import { useDraft } from '../data/use-stored.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Notice, Problem } from '../ui/notes.tsx'
 import { TextBox } from '../ui/text-box.tsx'
@@ -72,7 +72,9 @@ export function MessageForm({ task }: { task: TaskDetailView }): ReactNode {
         <Problem error={error} />
       )}
       {hasText &&
-        pending.map((one) => <Notice key={one.number} text={t.amendments.supersedes(one.number, opening(one.text))} />)}
+        pending.map((one) => (
+          <Notice key={one.number} text={t.amendments.supersedes({ number: one.number, text: opening(one.text) })} />
+        ))}
       <div className="composer is-inline">
         <TextBox
           rows={1}

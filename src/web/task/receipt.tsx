@@ -2,8 +2,8 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { Api, TaskDetailView } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
-import { t } from '../text/en.ts'
 import { formatTime } from '../text/format.ts'
+import { t } from '../text/words.ts'
 
 export type Sent = { amendment: number } | { message: Api['POST /api/tasks/{id}/messages']['output'] }
 
@@ -12,7 +12,11 @@ export function Receipt({ sent, task }: { sent: Sent; task: TaskDetailView }): R
   if ('amendment' in sent) {
     const found = task.amendments.find(({ number }) => number === sent.amendment)
     return (
-      found && t.amendments.last(found.number, `${t.amendments.status[found.status]} ${formatTime(found.statusAt)}`)
+      found &&
+      t.amendments.last({
+        number: found.number,
+        status: `${t.amendments.status[found.status]} ${formatTime(found.statusAt)}`,
+      })
     )
   }
   if (sent.message.askId) {

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
 import { TaskTickets } from '../queue/task-tickets.tsx'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { Plan } from '../ui/plan.tsx'

@@ -5,7 +5,7 @@ import type { TaskView } from '../../app/api.ts'
 import { call, taskPath } from '../data/api.ts'
 import { useTask } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
@@ -60,7 +60,7 @@ export const TaskCard = memo(function TaskCard({ task, parentTitle, follows, isC
         <span className="card-title">{title}</span> <Age at={task.since} />{' '}
         <span className="card-why">
           {progress && isFollowed && (
-            <span className="card-progress" title={t.tasks.progress(progress.done, progress.total)}>
+            <span className="card-progress" title={t.tasks.progress({ done: progress.done, count: progress.total })}>
               {progress.done}/{progress.total}{' '}
             </span>
           )}

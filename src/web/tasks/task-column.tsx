@@ -4,7 +4,7 @@ import { Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { call } from '../data/api.ts'
 import { useRepos } from '../data/queries.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Select } from '../ui/select.tsx'
 import { TaskGroups } from './task-groups.tsx'
 

@@ -1,7 +1,7 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Terminal } from '@xterm/xterm'
 import { taskPath } from '../data/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { codeOfKey, type TerminalKey, withCtrl } from './keys.ts'
 
 const RETRY_AFTER_MS = 1500

@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import type { TerminalKey } from './keys.ts'
 

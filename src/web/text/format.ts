@@ -1,4 +1,4 @@
-import { t } from './en.ts'
+import { t } from './words.ts'
 
 const clock = new Intl.DateTimeFormat(t.locale, { timeStyle: 'short' })
 const dayAndClock = new Intl.DateTimeFormat(t.locale, {

@@ -1,6 +1,6 @@
 import { type ReactNode, useSyncExternalStore } from 'react'
 import { createSignal } from '../data/signal.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from './button.tsx'
 import { Dialog } from './dialog.tsx'
 

@@ -1,6 +1,6 @@
 import { Check, Copy } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from './button.tsx'
 
 export function CopyField({ label, value }: { label: string; value: string }): ReactNode {

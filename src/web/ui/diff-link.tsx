@@ -2,7 +2,7 @@ import { FileDiff } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import { taskPath } from '../data/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 
 export function DiffLink({ taskId }: { taskId: string }): ReactNode {
   return (

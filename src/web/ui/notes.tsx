@@ -1,7 +1,7 @@
 import { CircleAlert, Info } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { hasStatus } from '../data/api.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 import { Button } from './button.tsx'
 
 /** A sentence of Vigie's own, whose commands are between backticks. */

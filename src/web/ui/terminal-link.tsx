@@ -2,7 +2,7 @@ import { SquareTerminal } from 'lucide-react'
 import type { ReactNode } from 'react'
 import { taskPath } from '../data/api.ts'
 import { useCanWrite } from '../data/people.ts'
-import { t } from '../text/en.ts'
+import { t } from '../text/words.ts'
 
 export function TerminalLink({
   taskId,

@@ -1,5 +1,3 @@
-import { counted } from './counted.ts'
-
 /** The words of the calendar and the charts. */
 export const overviewWords = {
   calendar: {
@@ -20,29 +18,30 @@ export const overviewWords = {
     periods: { '14': '14 days', '30': '30 days', '90': '90 days' },
     figures: 'Figures',
     day: 'Day',
-    picture: (title: string): string => `${title}, as bars. The figures follow.`,
-    bar: (day: string, name: string, value: string): string => `${day} · ${name}: ${value}`,
+    picture: '{{title}}, as bars. The figures follow.',
+    bar: '{{day}} · {{name}}: {{value}}',
     tokens: {
       title: 'Tokens by day',
-      summary: (total: string): string => `${total} in all`,
+      summary: '{{total}} in all',
       none: 'None in this period. Tokens are counted for Claude Code, Codex and the manager.',
     },
     goals: {
       title: 'Tokens by goal',
       summary: 'The goals that spent most',
-      figure: (tasks: string, manager: string): string => `tasks ${tasks} · manager ${manager}`,
+      figure: 'tasks {{tasks}} · manager {{manager}}',
       none: 'No goal spent any in this period. Start one with /make-goal in the conversation.',
     },
     waits: {
       title: 'Time asks waited',
-      summary: (count: number, median: string, longest: string): string =>
-        `${counted(count, 'ask')} settled · median ${median} · longest ${longest}`,
+      summary: '{{count}} asks settled · median {{median}} · longest {{longest}}',
+      summary_one: '1 ask settled · median {{median}} · longest {{longest}}',
       median: 'Median',
       none: 'No ask was settled in this period. Each counts once it is answered or closed.',
     },
     turns: {
       title: 'Manager turns that did nothing',
-      summary: (idle: string, total: number): string => `${idle} of ${counted(total, 'turn')}`,
+      summary: '{{idle}} of {{count}} turns',
+      summary_one: '{{idle}} of 1 turn',
       idle: 'Did nothing',
       others: 'Other turns',
       none: 'The manager took no turn in this period. Turn it on in the conversation.',
@@ -69,4 +68,4 @@ export const overviewWords = {
       },
     },
   },
-}
+} as const

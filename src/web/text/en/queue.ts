@@ -1,5 +1,3 @@
-import { counted } from './counted.ts'
-
 export const queueWords = {
   queue: {
     title: 'Commit queue',
@@ -7,21 +5,24 @@ export const queueWords = {
     tickets: 'Tickets',
     none: 'No ticket is queued',
     howTo: 'Agents in a shared checkout deposit their finished work here. For your own, run `vigie tickets deposit`.',
-    nextWave: (time: string): string => `Next wave: ${time}`,
+    nextWave: 'Next wave: {{time}}',
     endDay: 'End the day',
     endDayFirst: 'Commit every queued ticket now?',
     push: 'Commit and push',
     pushFirst: 'Commit every queued ticket, then push the shared checkouts?',
-    pushed: (repo: string, remote: string): string => `Pushed ${repo} to ${remote}.`,
+    pushed: 'Pushed {{repo}} to {{remote}}.',
     withdraw: 'Withdraw',
-    withdrawFirst: (id: string): string => `Withdraw ${id}, and any ticket that depends on it? No file is touched.`,
-    rank: (rank: number): string => `Rank ${rank}`,
+    withdrawFirst: 'Withdraw {{id}}, and any ticket that depends on it? No file is touched.',
+    rank: 'Rank {{rank}}',
     byPerson: 'A person',
-    after: (ids: string): string => `After ${ids}`,
-    awaited: (count: number): string => `${counted(count, 'task')} waiting`,
-    frozen: (count: number): string => counted(count, 'frozen path'),
-    paths: (count: number): string => counted(count, 'path'),
-    morePaths: (count: number): string => `and ${count.toLocaleString('en-GB')} more`,
+    after: 'After {{ids}}',
+    awaited: '{{count}} tasks waiting',
+    awaited_one: '1 task waiting',
+    frozen: '{{count}} frozen paths',
+    frozen_one: '1 frozen path',
+    paths: '{{count}} paths',
+    paths_one: '1 path',
+    morePaths: 'and {{count}} more',
     diff: 'Diff',
     noDiff: 'This diff is too large to show, or git no longer has it.',
     state: {
@@ -35,8 +36,9 @@ export const queueWords = {
     inWave: 'In the wave',
     check: { none: 'No check', running: 'Check running', passed: 'Check passed', failed: 'Check failed' },
     alsoWaiting: 'Also waiting for a wave',
-    entries: (count: number): string => counted(count, 'entry', 'entries'),
-    pinOf: (repo: string): string => `Pin of ${repo}`,
+    entries: '{{count}} entries',
+    entries_one: '1 entry',
+    pinOf: 'Pin of {{repo}}',
     waves: 'Last waves',
     underWay: 'Under way',
     stopped: 'Stopped',
@@ -49,7 +51,8 @@ export const queueWords = {
       refused: 'Refused',
       not_reached: 'Not reached',
     },
-    remaining: (repo: string, count: number): string =>
-      count === 0 ? `${repo} was left clean` : `${repo} was left with ${counted(count, 'uncommitted path')}`,
+    remaining: '{{repo}} was left with {{count}} uncommitted paths',
+    remaining_one: '{{repo}} was left with 1 uncommitted path',
+    remaining_zero: '{{repo}} was left clean',
   },
-}
+} as const

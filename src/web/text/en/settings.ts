@@ -1,5 +1,3 @@
-import { counted } from './counted.ts'
-
 /** The words of the settings and of feedback. */
 export const settingsWords = {
   settings: {
@@ -10,6 +8,9 @@ export const settingsWords = {
     email: 'E-mail',
     save: 'Save',
     saved: 'Saved.',
+    language: 'Language',
+    languageHint: 'For every browser of yours, your notifications and your e-mails.',
+    automatic: 'Automatic',
     theme: 'Theme',
     themeHint: 'For this browser.',
     themes: { system: 'System', light: 'Light', dark: 'Dark' },
@@ -32,7 +33,7 @@ export const settingsWords = {
     reposHint: 'Each has its own settings, in `.vigie.yaml` on its default branch.',
     noRepo: 'There is no repository yet.',
     forget: 'Forget',
-    confirmForget: (name: string): string => `Forget ${name}? Nothing on disk is touched.`,
+    confirmForget: 'Forget {{name}}? Nothing on disk is touched.',
   },
 
   notifications: {
@@ -46,12 +47,13 @@ export const settingsWords = {
     off: 'This browser is not notified.',
     turnOn: 'Notify this browser',
     turnOff: 'Turn off',
-    otherDevices: (count: number): string => `Turned on in ${counted(count, 'other browser')}.`,
+    otherDevices: 'Turned on in {{count}} other browsers.',
+    otherDevices_one: 'Turned on in 1 other browser.',
     needsHttps: 'Browsers only notify over HTTPS or on localhost. Open Vigie at such an address.',
     unsupported: 'This browser has no Web Push. On an iPhone or iPad, add Vigie to the Home Screen and open it there.',
     denied: 'Notifications are not allowed for this page. Allow them in the browser’s site settings, then reload.',
-    refused: (why: string): string =>
-      `The browser could not subscribe (${why}). Check that it is online and not in a private window, then try again.`,
+    refused:
+      'The browser could not subscribe ({{why}}). Check that it is online and not in a private window, then try again.',
     slack: {
       off: 'Not set up. Give `webhookUrl` under `slack` in `config.yaml`, then restart Vigie.',
       notices: 'Notices are sent. Answering there also needs an app token.',
@@ -59,7 +61,7 @@ export const settingsWords = {
     },
     emailOff: 'Not set up. Give `smtp` and `from` under `email` in `config.yaml`, then restart Vigie.',
     giveAddress: 'Add your e-mail address',
-    emailTo: (address: string): string => `Sent to ${address}.`,
+    emailTo: 'Sent to {{address}}.',
     test: 'Send a test',
     latest: 'Latest notices',
     latestHint: '“Sent” means that the channel has taken it.',
@@ -86,18 +88,18 @@ export const settingsWords = {
     inviteHint: 'Send them the link yourself. It works once.',
     makeLink: 'Make a link',
     newLink: 'New link',
-    linkFor: (name: string): string => `Link for ${name}`,
-    invitedUntil: (time: string): string => `link valid until ${time}`,
+    linkFor: 'Link for {{name}}',
+    invitedUntil: 'link valid until {{time}}',
     lapsed: 'has not joined, and needs a new link',
     manage: 'Manage',
     slack: 'Slack member ID',
     slackPlaceholder: 'U012AB3CD',
-    slackIs: (id: string): string => `Slack ${id}`,
+    slackIs: 'Slack {{id}}',
     revoke: 'Revoke access',
-    confirmRevoke: (name: string): string => `Cut off the pages, terminals and devices of ${name} now?`,
-    revoked: (name: string): string => `${name} is signed out everywhere. A new link lets them back in.`,
+    confirmRevoke: 'Cut off the pages, terminals and devices of {{name}} now?',
+    revoked: '{{name}} is signed out everywhere. A new link lets them back in.',
     remove: 'Remove',
-    confirmRemove: (name: string): string => `Remove ${name}? What their tasks need goes to the owners.`,
+    confirmRemove: 'Remove {{name}}? What their tasks need goes to the owners.',
   },
 
   feedback: {
@@ -107,7 +109,7 @@ export const settingsWords = {
     placeholder: 'What is wrong, or what is missing?',
     send: 'Send',
     stays: 'It stays in this workspace, where everyone can read it.',
-    left: (id: number): string => `Thank you. It is on the list as #${id}.`,
+    left: 'Thank you. It is on the list as #{{id}}.',
     seeAll: 'See all feedback',
     filter: 'Show',
     statuses: { open: 'Open', handled: 'Handled' },
@@ -115,13 +117,11 @@ export const settingsWords = {
       open: { title: 'No open feedback', hint: 'Leave some above, or from any page.' },
       handled: { title: 'Nothing is handled yet', hint: 'What is marked as handled is kept here.' },
     },
-    number: (id: number): string => `#${id}`,
+    number: '#{{id}}',
     pr: 'Pull request',
     markHandled: 'Handled',
     putBack: 'Put back',
     launch: 'Launch a task',
-    launchFor: (id: number): string => `Launch a task for feedback #${id}`,
-    prompt: (id: number, author: string, text: string): string =>
-      `Address feedback #${id}, from ${author}:\n\n${text.replace(/^/gm, '> ')}\n\nOnce you have shipped the fix, call resolve_feedback with id ${id}.`,
+    launchFor: 'Launch a task for feedback #{{id}}',
   },
-}
+} as const

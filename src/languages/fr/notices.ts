@@ -1,0 +1,25 @@
+export const notices = {
+  notice_done: 'Terminée : {{why}}',
+  notice_abandoned: 'Abandonnée',
+  notice_reminder: 'Échéance {{dueAt}} : {{title}}',
+  notice_open: 'Ouvrir dans Vigie',
+  notice_test: 'Ceci est un test : Vigie peut vous joindre ici',
+  notice_push_off: 'Aucun de vos navigateurs n’est abonné ; activez les notifications dans les réglages de la page.',
+  notice_slack_off: 'Slack n’est pas configuré ; mettez "webhookUrl" sous "slack" dans config.yaml.',
+  notice_email_off:
+    'L’e-mail demande "smtp" et "from" sous "email" dans config.yaml, et votre adresse : `vigie me --email ADRESSE`.',
+  ended_expired: 'son échéance était {{dueAt}}',
+  journal_reminder_sent: 'Rappel envoyé par {{channel}} : {{title}}',
+  journal_reminder_superseded: 'Rappel devenu inutile : {{title}}',
+  channel_push: 'Web Push',
+  channel_slack: 'Slack',
+  channel_email: 'e-mail',
+  slack_changed: 'La demande a changé, votre réponse n’a donc pas été prise en compte. Relisez-la : {{title}}',
+  slack_too_long: 'C’est trop long pour Slack. Lisez le texte entier dans Vigie.',
+  slack_answered: '{{person}} a répondu : {{answer}}',
+  slack_unknown_person:
+    'Vigie ne vous connaît pas. Une personne propriétaire peut exécuter : vigie people set NOM --slack {{user}}',
+  slack_not_here: 'Dans Slack, on ne répond qu’aux questions et aux plans. Ouvrez ceci dans Vigie.',
+  calendar_name: 'Vigie : échéances',
+  calendar_ask: '{{name}} : {{title}}',
+}

@@ -1,0 +1,23 @@
+export const people = {
+  forbidden_unless_owner: 'Il faut être propriétaire de cet espace de travail ; demandez à quelqu’un qui l’est.',
+  person_not_found: 'Personne ne s’appelle {{name}} ; `vigie people` donne la liste.',
+  person_name_taken: 'Quelqu’un s’appelle déjà {{name}} ; donnez un autre nom.',
+  person_slack_taken: 'Ce compte Slack est déjà celui de {{name}} ; retirez-le-lui d’abord.',
+  person_is_founder:
+    'La personne qui fait tourner le serveur reste propriétaire ; `vigie people revoke` change son jeton.',
+  invitation_invalid: 'Cette invitation a déjà servi, a été retirée ou a expiré ; demandez-en une autre.',
+  invitation_title: 'Rejoindre cet espace de travail Vigie',
+  invitation_text: 'Cette invitation est au nom de {{name}}, avec le rôle « {{role}} ». Le lien ne sert qu’une fois.',
+  invitation_accept: 'Rejoindre',
+  actor_you: 'vous',
+  role_owner: 'propriétaire',
+  role_member: 'membre',
+  role_viewer: 'lecture seule',
+  journal_person_invited: 'Invitation de {{name}} ({{role}})',
+  journal_person_joined: '{{name}} a rejoint l’espace de travail',
+  journal_person_changed: 'Profil de {{name}} modifié ({{role}})',
+  journal_person_revoked: 'Jeton de {{name}} révoqué',
+  journal_person_removed: 'Retrait de {{name}}',
+  feedback_not_found: 'Il n’y a pas de retour {{id}} ; `vigie feedback` en donne la liste.',
+  journal_feedback_resolved: 'Retour {{id}} marqué comme traité',
+}

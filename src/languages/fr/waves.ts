@@ -1,0 +1,111 @@
+export const waves = {
+  name_commit_queue: 'File de commits',
+  ask_validate_ticket: 'Valider {{id}} dans {{repo}} : {{subject}}',
+  ask_validate_ticket_text: '{{message}}\n\n{{count}} chemins : {{paths}}',
+  ask_validate_ticket_text_one: '{{message}}\n\n{{count}} chemin : {{paths}}',
+  ask_wave_stopped: 'La vague s’est arrêtée',
+  ask_wave_stopped_at: 'La vague s’est arrêtée à {{id}}, dans {{repo}}',
+  ask_wave_stopped_at_pin: 'La vague s’est arrêtée à l’épinglage de {{id}}, dans {{repo}}',
+  ask_review_tickets: 'Certifiée : relire {{count}} tickets',
+  ask_review_tickets_one: 'Certifiée : relire {{count}} ticket',
+  ended_nothing_to_commit: 'Il ne reste rien à commiter',
+  checkout_not_shared:
+    '{{name}} n’est pas une copie de travail partagée ; commitez `checkout: shared` dans son .vigie.yaml.',
+  checkout_none_shared:
+    'Aucun dépôt n’est une copie de travail partagée ; commitez `checkout: shared` dans le .vigie.yaml de l’un d’eux.',
+  checkout_which: 'Plusieurs dépôts sont partagés ; indiquez-en un parmi {{names}}, ou travaillez depuis son dossier.',
+  checkout_has_tickets: '{{name}} a du travail dans la file de commits ; lancez une vague, ou retirez ses tickets.',
+  worktree_kept_shared: 'C’est une copie de travail partagée, où Vigie ne supprime jamais rien.',
+  pins_in_circle: 'Des dépôts s’épinglent en boucle ({{repos}}) ; retirez un des `pins` de .vigie.yaml.',
+  pin_unknown_repo: '`pins` cite {{name}}, qui n’est pas un dépôt d’ici ; ajoutez-le, ou corrigez .vigie.yaml.',
+  queue_full: 'La file de commits a atteint sa limite de {{limit}} tickets ; redéposez après la prochaine vague.',
+  ticket_too_many_paths: 'Un ticket liste au plus {{limit}} chemins ; scindez-le.',
+  ticket_path_outside: '{{path}} est hors du dépôt {{root}} ; ne listez que ses fichiers.',
+  ticket_path_in_git: '{{path}} est dans .git, qui n’est jamais commité ; retirez-le de la liste.',
+  ticket_path_is_folder: '{{path}} est un dossier ; listez ses fichiers un par un.',
+  ticket_path_shared: '{{path}} est un fichier partagé, que chaque vague commite d’elle-même ; retirez-le de la liste.',
+  ticket_path_frozen:
+    '{{path}} est gelé par le ticket {{id}} ; retirez-le de la liste, ou déposez une fois ce ticket commité ou retiré.',
+  ticket_paths_unchanged:
+    'Ces chemins n’ont pas changé : {{paths}}. Ne listez que les fichiers ajoutés, modifiés ou supprimés ; les motifs et les dossiers ne sont pas développés.',
+  ticket_paths_ignored: 'Git ignore ces fichiers : {{paths}}. Retirez-les de la liste, ou modifiez .gitignore.',
+  ticket_paths_missing: 'Ces chemins changent avec ceux de la liste ; ajoutez-les : {{paths}}.',
+  ticket_not_found: 'Il n’y a pas de ticket {{id}} ; `vigie tickets` en donne la liste.',
+  ticket_committed: '{{id}} est déjà commité ; déposez un autre ticket pour modifier ce travail.',
+  ticket_in_wave: 'Une vague est en train de commiter {{id}} ; attendez son rapport.',
+  ticket_dependency_gone: '{{id}} a quitté la file sans commit : rien ne peut en dépendre ; retirez-le de la liste.',
+  ticket_check_failed: '`{{command}}` a échoué. Corrigez, puis réessayez.\n{{output}}',
+  ticket_check_timed_out: '`{{command}}` a dépassé son délai. Faites-la aboutir, puis réessayez.\n{{output}}',
+  withdrawn_by_depositor: 'Il a été retiré par qui l’avait déposé.',
+  withdrawn_by_other: 'Une personne l’a retiré. {{words}}',
+  withdrawn_by_manager: 'Le manager l’a retiré. {{words}}',
+  withdrawn_with_dependency: 'Il dépend de {{id}}, qui a quitté la file sans commit.',
+  withdrawn_task_abandoned: 'Sa tâche a été abandonnée.',
+  withdrawn_not_validated: 'Sa validation a été refusée. {{words}}',
+  shared_not_shared: '{{path}} n’est pas un fichier partagé. `sharedFiles`, dans .vigie.yaml, liste : {{paths}}.',
+  shared_not_a_file: '{{path}} est un lien ou un dossier, où Vigie n’écrit pas ; faites-en un fichier ordinaire.',
+  shared_unwritable: 'Impossible d’écrire dans {{path}} ({{reason}}) ; corrigez, puis réessayez.',
+  shared_nothing_unknown: '{{path}} n’a aucune ligne à enregistrer ; donnez le texte à ajouter.',
+  shared_too_many_entries: '{{limit}} entrées attendent une vague ; ajoutez celle-ci après.',
+  restore_commit_unknown: '{{commit}} n’est pas un commit de {{name}} ; cherchez-en un avec `git log`.',
+  restore_nothing: 'Ces chemins sont déjà tels qu’à {{commit}} ; choisissez un commit antérieur, ou d’autres chemins.',
+  restore_would_lose:
+    'Une restauration perdrait les modifications non commitées de {{paths}} ; commitez-les ou annulez-les d’abord.',
+  push_no_remote: '{{name}} n’a pas de dépôt distant où pousser ; ajoutez-en un avec `git remote add`.',
+  wave_not_needed:
+    'Aucun travail n’attend un chemin gelé ou un épinglage : aucune vague n’est nécessaire. L’urgence n’en déclenche pas.',
+  wave_detached: 'HEAD inattendu : {{root}} n’est sur aucune branche ; revenez sur une branche.',
+  wave_other_branch: 'HEAD inattendu : {{root}} est sur {{found}} au lieu de {{branch}} ; revenez-y.',
+  wave_operation:
+    'HEAD inattendu : une opération {{operation}} est en cours dans {{root}} ; terminez-la ou annulez-la.',
+  wave_head_moved:
+    'HEAD inattendu : {{root}} est passé de {{expected}} à {{found}} pendant la vague. Cherchez pourquoi, puis réessayez.',
+  wave_history_rewritten:
+    'HEAD inattendu : la branche ne contient plus {{commit}}, sur lequel le ticket a été déposé. Rétablissez-le, ou retirez le ticket et redéposez-le.',
+  wave_paths_committed:
+    'HEAD inattendu : un commit postérieur au ticket a modifié {{paths}}. Annulez-le, ou retirez le ticket et redéposez-le.',
+  wave_changed_by_anybody:
+    'Ces chemins gelés ont changé depuis le ticket : {{paths}}. Rétablissez-les, ou retirez le ticket et redéposez-le.',
+  wave_changed_by_hooks:
+    'La vérification ou un hook a modifié {{paths}}. Empêchez-le, ou retirez le ticket et redéposez-le.',
+  wave_outside_list:
+    'Le commit modifierait aussi des chemins absents du ticket : {{paths}}. Empêchez la vérification et les hooks de les indexer.',
+  wave_hook_failed: 'Le hook {{hook}} a refusé le commit. Corrigez, puis réessayez.\n{{output}}',
+  wave_unknown_lines:
+    '{{path}} a des lignes que personne n’a enregistrées. Retirez-les, ou prenez-les à votre compte avec `vigie tickets record {{path}} --repo {{repo}}`.\n{{items}}',
+  wave_own_file_changed:
+    'Seules les vagues écrivent dans {{path}}, qui a été modifié à la main. Annulez cette modification, ou commitez-la.',
+  wave_index_locked:
+    'Un autre processus détient {{lock}}. Vigie ne le supprime jamais : si aucun git n’y tourne, supprimez-le vous-même, puis réessayez.',
+  wave_commit_gone:
+    'Le commit {{commit}} n’est plus sur sa branche tel qu’il a été créé. Vérifiez les hooks, puis réessayez, ou retirez le ticket et redéposez-le.',
+  trigger_declared: 'Une personne l’a demandé',
+  trigger_schedule: 'Fin de journée, à l’heure prévue',
+  trigger_manager_replaced: 'Le manager va être remplacé',
+  trigger_still_holds: 'Le motif de la vague arrêtée tient toujours',
+  trigger_frozen_path: 'La tâche {{task}} attend {{path}}, gelé par {{ticket}}',
+  trigger_pin_owed: '{{repo}} doit encore épingler {{on}}',
+  trigger_pin_awaited: '{{id}} attend l’épinglage de {{other}}',
+  journal_ticket_deposited: '{{id}} déposé : {{subject}}',
+  journal_ticket_checking: '{{id}} en cours de vérification',
+  journal_ticket_validating: '{{id}} attend sa validation',
+  journal_ticket_queued: '{{id}} mis en file',
+  journal_ticket_committed: '{{id}} commité dans {{repo}}',
+  journal_ticket_withdrawn: '{{id}} retiré',
+  journal_ticket_refused: '{{id}} refusé',
+  journal_entry_recorded: 'Entrée de {{path}} enregistrée, dans {{repo}}',
+  journal_change_reserved: '{{id}} réservé',
+  journal_wave_requested: 'Une vague doit partir : {{trigger}}',
+  journal_wave_started: 'Début de {{id}} : {{trigger}}',
+  journal_wave_ended: '{{id}} a créé {{count}} commits',
+  journal_wave_ended_one: '{{id}} a créé {{count}} commit',
+  journal_pushed: '{{branch}} de {{repo}} poussée vers {{remote}}',
+  journal_call_refused: 'Un appel d’outil a été refusé dans la copie de travail partagée',
+  check_tickets: '{{count}} tickets, en file ou commités.',
+  check_tickets_one: '{{count}} ticket, en file ou commité.',
+  check_no_ticket:
+    'Il n’y a ni ticket ni fichier livré, et un résumé n’est pas un livrable. Déposez un ticket, ou livrez un fichier.',
+  check_tickets_intact: 'Chaque ticket correspond à son empreinte.',
+  check_ticket_changed:
+    '{{id}} ne correspond plus à son empreinte. Ont changé : {{paths}}. Rétablissez-les, ou retirez le ticket et redéposez-le.',
+}

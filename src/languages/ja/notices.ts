@@ -1,0 +1,25 @@
+export const notices = {
+  notice_done: '完了: {{why}}',
+  notice_abandoned: '中止されました',
+  notice_reminder: '期限 {{dueAt}}: {{title}}',
+  notice_open: 'Vigie で開く',
+  notice_test: 'テストです。Vigie からの通知はここに届きます',
+  notice_push_off: '通知を受け取るブラウザーがありません。ページの設定で通知をオンにしてください。',
+  notice_slack_off: 'Slack は未設定です。config.yaml の "slack" に "webhookUrl" を指定してください。',
+  notice_email_off:
+    'メールには config.yaml の "email" の "smtp" と "from"、およびあなたのアドレスが必要です: `vigie me --email ADDRESS`',
+  ended_expired: '期限切れ（{{dueAt}}）',
+  journal_reminder_sent: 'リマインダーを送信（{{channel}}）: {{title}}',
+  journal_reminder_superseded: '不要になったリマインダー: {{title}}',
+  channel_push: 'Web Push',
+  channel_slack: 'Slack',
+  channel_email: 'メール',
+  slack_changed: '内容が変わったため、回答は受け付けられませんでした。もう一度確認してください: {{title}}',
+  slack_too_long: 'Slack には長すぎます。全文は Vigie で確認してください。',
+  slack_answered: '{{person}} が回答しました: {{answer}}',
+  slack_unknown_person:
+    'あなたは Vigie に登録されていません。オーナーに次の実行を依頼してください: vigie people set NAME --slack {{user}}',
+  slack_not_here: 'Slack で回答できるのは質問と計画だけです。Vigie で開いてください。',
+  calendar_name: 'Vigie: 期限',
+  calendar_ask: '{{name}}: {{title}}',
+}

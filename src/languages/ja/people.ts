@@ -1,0 +1,23 @@
+export const people = {
+  forbidden_unless_owner: 'この操作はワークスペースのオーナーだけが行えます。オーナーに依頼してください。',
+  person_not_found: '{{name}} というユーザーはいません。`vigie people` で一覧を確認できます。',
+  person_name_taken: '{{name}} という名前はすでに使われています。別の名前にしてください。',
+  person_slack_taken: 'その Slack ユーザーは {{name}} に割り当て済みです。先に解除してください。',
+  person_is_founder:
+    '最初のオーナーはサーバーを運用しているため、オーナーのままです。トークンは `vigie people revoke` で変更できます。',
+  invitation_invalid: 'この招待は使用済み、取り消し済み、または期限切れです。新しい招待を依頼してください。',
+  invitation_title: 'この Vigie ワークスペースに参加',
+  invitation_text: '{{name}} さんは{{role}}として招待されています。このリンクは 1 回だけ使えます。',
+  invitation_accept: '参加',
+  actor_you: 'あなた',
+  role_owner: 'オーナー',
+  role_member: 'メンバー',
+  role_viewer: '閲覧者',
+  journal_person_invited: '{{name}} を{{role}}として招待',
+  journal_person_joined: '{{name}} が参加',
+  journal_person_changed: '{{name}} の情報を変更（{{role}}）',
+  journal_person_revoked: '{{name}} のトークンを失効',
+  journal_person_removed: '{{name}} を削除',
+  feedback_not_found: 'フィードバック {{id}} はありません。`vigie feedback` で一覧を確認できます。',
+  journal_feedback_resolved: 'フィードバック {{id}} を対応済みに変更',
+}
