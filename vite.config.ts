@@ -17,6 +17,8 @@ export default defineConfig({
     // The page's content security policy refuses data: addresses.
     assetsInlineLimit: 0,
     rolldownOptions: {
+      // Left alone, what the first page shares with the others becomes dozens of files, which compress badly.
+      output: { codeSplitting: { groups: [{ name: 'first', tags: ['$initial'] }] } },
       // "use client" is for server rendering, which the page does not have.
       onLog: (level, log, show) => (log.code === 'MODULE_LEVEL_DIRECTIVE' ? undefined : show(level, log)),
     },

@@ -44,8 +44,7 @@ test('the page follows the browser, then the person’s choice, with no English 
   const { id } = await vigie.launch({ title: TITLE, prompt: finishing('a.txt'), dueAt })
   await launchAsking(vigie, 'Sessions', '"SQL ?" --choice PostgreSQL --choice Redis --default Redis')
   await vigie.ask(id, 'merge')
-  await registerGoal(vigie)
-  const [goal] = (await vigie.call('GET /api/goals')).items
+  const goal = await registerGoal(vigie)
   const page = await openPage(vigie, '/', { locale: 'fr-CA' })
 
   async function tour(language: string, own: typeof pageFrench | typeof pageJapanese, server: Catalogue) {
@@ -83,9 +82,6 @@ test('the page follows the browser, then the person’s choice, with no English 
           .locator('html, .page-scroll, .dock')
           .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className))
         expect.soft(overflowing, `${language} ${path} ${size.width}`).toEqual([])
-        await page.screenshot({
-          path: `/tmp/i18n/shots/${language}-${size.width}-${path.replace(id, 'T').replaceAll('/', '_')}.png`,
-        }) // SHOT
       }
     }
   }

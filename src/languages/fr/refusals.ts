@@ -51,7 +51,6 @@ export const refusals = {
   repo_in_use: '{{name}} a des tâches non terminées ; acceptez-les ou abandonnez-les d’abord.',
   path_not_absolute: '{{path}} n’est pas un chemin absolu ; donnez le chemin complet.',
   file_not_found: 'Il n’y a pas de fichier {{path}} ; seuls des fichiers existants se livrent, pas des dossiers.',
-  input_invalid: 'Saisie non valide : {{problem}}',
   request_too_large: 'Cette requête dépasse la limite de {{limit}} octets (limits.requestBytes).',
   route_not_found: 'Il n’y a pas de route {{route}} ; /api/openapi.json en donne la liste.',
   unauthorized:

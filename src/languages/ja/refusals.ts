@@ -50,7 +50,6 @@ export const refusals = {
   repo_in_use: '{{name}} には終了していないタスクがあります。先に受け入れるか中止してください。',
   path_not_absolute: '{{path}} は絶対パスではありません。フルパスを指定してください。',
   file_not_found: 'ファイル {{path}} がありません。提出できるのは存在するファイルだけで、フォルダーは提出できません。',
-  input_invalid: '入力が正しくありません: {{problem}}',
   request_too_large: 'リクエストが上限の {{limit}} バイト（limits.requestBytes）を超えています。',
   route_not_found: 'ルート {{route}} はありません。一覧は /api/openapi.json にあります。',
   unauthorized:
