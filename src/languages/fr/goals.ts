@@ -100,6 +100,8 @@ export const goals = {
   ask_goal_merge: 'Objectif atteint : fusionner {{pr}} dans {{target}} ({{head}}){{state}}',
   ask_goal_merge_unchecked: 'Non confronté à l’objectif : fusionner {{pr}} dans {{target}} ({{head}}){{state}}',
   ask_goal_review: 'Objectif atteint, sans rien à fusionner : l’accepter ?',
+  ask_goal_stalled: 'Le manager ne fait pas avancer cet objectif',
+  ended_goal_moved_on: 'L’objectif a avancé',
   ask_goal_branch: '{{branch}} ne peut pas avancer',
   ask_goal_feedback: 'La PR pose encore problème après la dernière passe du manager',
   ask_goal_over_budget: 'L’objectif a dépassé son budget de {{budget}} tokens',

@@ -98,6 +98,8 @@ export const goals = {
   ask_goal_merge: 'ゴール達成: {{pr}} を {{target}} にマージ（{{head}}）{{state}}',
   ask_goal_merge_unchecked: 'ゴールと未照合: {{pr}} を {{target}} にマージ（{{head}}）{{state}}',
   ask_goal_review: 'ゴールを達成しました。マージ対象はありません。受け入れますか？',
+  ask_goal_stalled: 'マネージャーがこのゴールを進めていません',
+  ended_goal_moved_on: 'ゴールが進展',
   ask_goal_branch: '{{branch}} を更新できません',
   ask_goal_feedback: 'マネージャーの最後の対応後も PR に問題が残っています',
   ask_goal_over_budget: 'ゴールが予算の {{budget}} トークンを超えました',

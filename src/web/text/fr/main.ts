@@ -352,7 +352,7 @@ export const mainWords = {
     dependsOn: 'Démarre après',
     due: 'Échéance',
     created: 'Création',
-    active: 'Dernière activité',
+    active: 'Activité',
     place: 'Sur le disque',
     id: 'Tâche',
     host: 'Hôte',

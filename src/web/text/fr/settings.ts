@@ -75,7 +75,7 @@ export const settingsWords = {
     hint: 'Chaque personne a ses demandes et sa conversation.',
     askAnOwner: 'Les propriétaires peuvent inviter des personnes et changer leur rôle.',
     role: 'Rôle',
-    roles: { owner: 'Propriétaire', member: 'Membre', viewer: 'Lecture seule' },
+    roles: { owner: 'Propriétaire', member: 'Membre', viewer: 'Lecture' },
     youAre: {
       owner: 'Vous êtes propriétaire.',
       member: 'Vous êtes membre.',

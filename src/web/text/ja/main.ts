@@ -100,7 +100,7 @@ export const mainWords = {
   launch: {
     form: '新しいタスク',
     prompt: 'プロンプト',
-    placeholder: 'タスクの内容、または GitHub Issue の URL か番号…',
+    placeholder: 'タスクの内容、Issue の URL か番号…',
     submit: '起動',
     repo: 'リポジトリ',
     agent: 'エージェント',

@@ -106,7 +106,7 @@ export const settingsWords = {
     title: 'フィードバック',
     leave: 'フィードバックを送信',
     yours: 'あなたのフィードバック',
-    placeholder: '困っていることや、足りないものはありますか？',
+    placeholder: '不具合や要望を入力…',
     send: '送信',
     stays: 'このワークスペース内に保存され、全員が読めます。',
     left: 'ありがとうございます。#{{id}} として登録しました。',
