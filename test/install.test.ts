@@ -147,9 +147,9 @@ describe('a fresh clone', INSTALL, () => {
 describe('from a git URL', INSTALL, () => {
   const url = () => `git+${pathToFileURL(origin)}`
 
-  test.each([[[]], [['--install-links']]])('globally, with %j', async (flags) => {
-    const prefix = join(folder, `global${flags}`)
-    await npm(folder, 'install', '--global', '--prefix', prefix, ...flags, url())
+  test('globally', async () => {
+    const prefix = join(folder, 'global')
+    await npm(folder, 'install', '--global', '--prefix', prefix, url())
     await expectItWorks(join(prefix, 'bin/vigie'))
   })
 

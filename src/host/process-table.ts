@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
+import { promisify } from 'node:util'
 
 export interface ProcessRow {
   pid: number
@@ -68,9 +70,11 @@ async function listProcessesWithPs(): Promise<ProcessRow[]> {
 
 async function ps(columns: string[]): Promise<string[][]> {
   const args = ['-A', '-ww', ...columns.flatMap((column) => ['-o', `${column}=`])]
-  const { execa } = await import('execa')
-  const { stdout } = await execa('/bin/ps', args, { lines: true, timeout: 30_000 })
-  return stdout.map((line) => line.trim().split(/\s+/))
+  const { stdout } = await promisify(execFile)('/bin/ps', args, { timeout: 30_000, maxBuffer: Infinity })
+  return stdout
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(/\s+/))
 }
 
 /** Unlike its status, a process's command line can keep its reader waiting. */

@@ -41,8 +41,10 @@ export async function listRemotes(root: string): Promise<string[]> {
 /** The local branch of that name, then its remote-tracking ones: those that exist. */
 export async function branchTips(root: string, branch: string): Promise<BranchTip[]> {
   if (!isBranchName(branch)) return []
-  const refs = [`refs/heads/${branch}`, ...(await listRemotes(root)).map((name) => `refs/remotes/${name}/${branch}`)]
-  const listed = lines(await git(root, ['for-each-ref', '--format=%(refname) %(objectname)', ...refs]))
+  const patterns = [`refs/heads/${branch}`, `refs/remotes/**/${branch}`]
+  const listed = lines(await git(root, ['for-each-ref', '--format=%(refname) %(objectname)', ...patterns]))
+  const remotes = listed.some((line) => line.startsWith('refs/remotes/')) ? await listRemotes(root) : []
+  const refs = [`refs/heads/${branch}`, ...remotes.map((name) => `refs/remotes/${name}/${branch}`)]
   return refs.flatMap((ref) => {
     const commit = listed.find((line) => line.startsWith(`${ref} `))?.slice(ref.length + 1)
     return commit ? [{ ref, commit }] : []

@@ -1,4 +1,5 @@
-import { spawn } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, type SpawnOptionsWithoutStdio, spawn } from 'node:child_process'
+import { once } from 'node:events'
 import { readLines } from './lines.ts'
 import { endProcessTree } from './processes.ts'
 
@@ -42,20 +43,34 @@ function tether(group: number): () => void {
   return () => void watcher.stdin.end('\n')
 }
 
+/** A launch runs git dozens of times, and a wrapper library would cost more than half as much again each time. */
+async function start(
+  program: string,
+  args: string[],
+  options: SpawnOptionsWithoutStdio,
+): Promise<(ChildProcessWithoutNullStreams & { pid: number }) | NodeJS.ErrnoException> {
+  try {
+    const child = spawn(program, args, options)
+    return child.pid === undefined ? (await once(child, 'error'))[0] : (child as typeof child & { pid: number })
+  } catch (error) {
+    return error as NodeJS.ErrnoException
+  }
+}
+
 /**
  * Runs a program in a session of its own, where it has no terminal to prompt on and a Ctrl-C meant for Vigie
  * does not cut it short. A timeout or an abort ends everything that it started.
  */
 export async function run(program: string, args: string[], options: RunOptions): Promise<RunResult> {
-  // Loaded at its first use, since the server can answer before it has run anything.
-  const { execa } = await import('execa')
   const { env, cwd, signal } = options
-  const child = execa(program, args, { env, cwd, extendEnv: false, detached: true, buffer: false, reject: false })
-  const { pid } = child
-  if (pid === undefined) {
-    const { code = 'EINVAL', message = '' } = await child
-    return { exitCode: null, timedOut: false, startError: code, stdout: '', stderr: message }
+  const child = await start(program, args, { env, cwd, detached: true })
+  if (child instanceof Error) {
+    return { exitCode: null, timedOut: false, startError: child.code ?? 'EINVAL', stdout: '', stderr: child.message }
   }
+  const { pid } = child
+  const closed = new Promise((resolve) => child.once('close', resolve))
+  // It may well exit before it has read its input.
+  for (const emitter of [child, child.stdin]) emitter.on('error', () => undefined)
 
   const stdout: Buffer[] = []
   const stderr: Buffer[] = []
@@ -88,7 +103,7 @@ export async function run(program: string, args: string[], options: RunOptions):
     child.stderr.destroy()
   }
   const drainTimer = setTimeout(() => setImmediate(closePipes), drainMs)
-  await child
+  await closed
   clearTimeout(drainTimer)
   return {
     exitCode: typeof ending === 'string' ? null : ending,

@@ -72,7 +72,10 @@ test('work tied to no host is taken over from a dead node; its task starts elsew
   held.resolve()
 
   await expect.poll(() => slack.messages).toMatchObject([{ text: expect.stringContaining('Which') }])
-  await survivor.until(id, { notices: [expect.stringContaining('unreachable since')] })
+  await survivor.until(id, {
+    notices: [expect.stringContaining('unreachable since')],
+    can: expect.arrayContaining(['start-elsewhere']),
+  })
   expect(await survivor.tmux.panes()).toEqual([])
   await expect(survivor.call('DELETE /api/nodes/{name}', { name: nameOf(doomed) })).rejects.toMatchObject({
     code: 'node_in_use',

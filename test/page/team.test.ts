@@ -1,5 +1,5 @@
 import type { Page } from 'playwright-core'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { openPage } from '../support/browser.ts'
 import { button, confirm, expectText, finishing, inbox, launchAsking, lineOf, unfold } from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
@@ -29,7 +29,8 @@ test('a viewer is invited, reads, and leaves feedback; as a member they act unde
   await button(owner, 'Make a link').waitFor()
   await owner.getByRole('textbox', { name: 'Name' }).fill(`Guest ${MARKUP}`)
   await button(owner, 'Make a link').click()
-  const guest = await (await owner.context().browser().newContext()).newPage()
+  const guest = await owner.context().browser().newPage()
+  onTestFinished(() => guest.close())
   await guest.goto(await owner.getByRole('textbox', { name: 'Link for Guest' }).inputValue())
   await button(guest, 'Join').click()
 

@@ -21,7 +21,7 @@ export function unreachable({ name, url }: Pick<Node, 'name' | 'url'>): Refusal 
 }
 
 /** For a look that only improves on what is known. */
-export function unlessUnreachable(error: unknown): undefined {
+function unlessUnreachable(error: unknown): undefined {
   if (error instanceof Refusal && error.text.code === 'node_unreachable') return
   throw error
 }

@@ -112,6 +112,7 @@ export const taskView = z.object({
         'terminal',
         'start',
         'resume',
+        'start-elsewhere',
         'stop',
         'accept',
         'request_changes',

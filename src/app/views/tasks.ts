@@ -7,6 +7,7 @@ import { budgetOf } from '../../rules/tasks/budget.ts'
 import { isPersonAtTerminal, standingBackUntil, whoFollows } from '../../rules/tasks/control.ts'
 import { canResume } from '../../rules/tasks/launch.ts'
 import { noticesOf } from '../../rules/tasks/notices.ts'
+import { canStartElsewhere } from '../../rules/tasks/placement.ts'
 import { hasRoomForSubtasks } from '../../rules/tasks/subtasks.ts'
 import { hasProcess, type Task } from '../../rules/tasks/task.ts'
 import { inWords, type Say } from '../../rules/text/words.ts'
@@ -32,6 +33,7 @@ function abilities(task: Task): TaskView['can'] {
     ['start', task.session.phase === 'queued'],
     ['resume', canResume(task)],
     ['stop', isOwn && hasProcess(task) && !task.session.stopping],
+    ['start-elsewhere', canStartElsewhere(task)],
     ['accept', !task.ending && (!task.accepted || task.revisit !== null)],
     ['request_changes', isOwn && !isAbandoned && (task.finish !== null || task.accepted !== null)],
     ['abandon', !task.ending],

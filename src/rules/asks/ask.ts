@@ -18,7 +18,7 @@ type AskKind = (typeof ASK_KINDS)[number]
 
 export const CHANNELS = ['card', 'chat', 'terminal', 'slack', 'fact'] as const
 
-export type Channel = (typeof CHANNELS)[number]
+type Channel = (typeof CHANNELS)[number]
 
 /** Why an ask exists, which decides what an answer does. */
 export type AskCause =

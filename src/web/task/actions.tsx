@@ -13,7 +13,7 @@ import { Problem } from '../ui/notes.tsx'
 import { TerminalLink } from '../ui/terminal-link.tsx'
 
 interface Act {
-  verb: 'start' | 'resume' | 'accept' | 'stop' | 'abandon'
+  verb: 'start' | 'start-elsewhere' | 'resume' | 'accept' | 'stop' | 'abandon'
   label: string
   confirm?: string
 }
@@ -23,6 +23,7 @@ function actsOn({ can, asks, adopted, certificate }: TaskDetailView): Act[] {
   const acts: Act[] = [
     { verb: 'start', label: t.act.start },
     { verb: 'resume', label: adopted ? t.act.relaunch : t.act.resume },
+    { verb: 'start-elsewhere', label: t.act.startElsewhere, confirm: t.act.confirmElsewhere },
     { verb: 'accept', label: t.act.accept, confirm: certificate?.verified ? undefined : t.act.confirmAccept },
     { verb: 'stop', label: t.act.stop, confirm: t.act.confirmStop },
     { verb: 'abandon', label: t.act.abandon, confirm: t.act.confirmAbandon },

@@ -181,6 +181,9 @@ export const mainWords = {
     accept: 'Accept',
     confirmAccept: 'This task has no verified certificate. Accept it anyway? It will show as unverified.',
     abandon: 'Abandon',
+    startElsewhere: 'Start elsewhere',
+    confirmElsewhere:
+      'Abandon this task and launch it anew on another machine? Its agent may still be working on the first.',
     confirmAbandon: 'Abandon this task? Its branch and uncommitted work are kept.',
     requestChanges: 'Request changes',
     requestChangesHint: 'Send these words and reopen the task',

@@ -189,6 +189,9 @@ export const mainWords = {
     confirmAccept:
       'Cette tâche n’a pas de certificat vérifié. L’accepter quand même ? Elle apparaîtra comme non vérifiée.',
     abandon: 'Abandonner',
+    startElsewhere: 'Relancer ailleurs',
+    confirmElsewhere:
+      'Abandonner cette tâche et la relancer sur une autre machine ? Son agent travaille peut-être encore sur la première.',
     confirmAbandon: 'Abandonner cette tâche ? Sa branche et le travail non commité sont conservés.',
     requestChanges: 'Demander des modifications',
     requestChangesHint: 'Envoyer ce texte et rouvrir la tâche',

@@ -183,6 +183,9 @@ export const mainWords = {
     accept: '受け入れ',
     confirmAccept: 'このタスクは認定されていません。このまま受け入れますか？未検証と表示されます。',
     abandon: '中止',
+    startElsewhere: '別のマシンで開始',
+    confirmElsewhere:
+      'このタスクを中止して、別のマシンで新しく開始しますか？元のマシンではエージェントがまだ作業中かもしれません。',
     confirmAbandon: 'このタスクを中止しますか？ブランチと未コミットの作業は残ります。',
     requestChanges: '修正を依頼',
     requestChangesHint: 'この内容を送信してタスクを再オープンします',
