@@ -2,6 +2,7 @@ import { readdir, realpath } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import { canonicalPath, exists, readLine, unlessMissing } from './files.ts'
 import { git, lines, records, tryGit } from './git.ts'
+import { plainGitDir } from './ref-files.ts'
 import { serialByKey } from './serial.ts'
 
 export interface Checkout {
@@ -29,6 +30,8 @@ const operationFiles = {
 
 /** The git folder that all of a repository's checkouts share. */
 export async function commonGitDir(root: string): Promise<string> {
+  const plain = plainGitDir(root)
+  if (plain) return realpath(plain)
   return realpath(resolve(await realpath(root).catch(() => root), await git(root, ['rev-parse', '--git-common-dir'])))
 }
 

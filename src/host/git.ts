@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
 import { Refusal } from '../rules/refusal.ts'
+import { remembering } from './git-memory.ts'
 import { programMissing } from './programs.ts'
 import { type RunResult, run } from './run.ts'
 
@@ -22,8 +23,14 @@ const lockIsHeld = /\.lock': File exists|could not lock config file .*: File exi
 const inherited =
   /^GIT_(DIR|WORK_TREE|IMPLICIT_WORK_TREE|COMMON_DIR|INDEX_FILE|OBJECT_DIRECTORY|ALTERNATE_OBJECT_DIRECTORIES|NAMESPACE|PREFIX|CONFIG|CONFIG_PARAMETERS|GRAFT_FILE|SHALLOW_FILE|QUARANTINE_PATH|REFLOG_ACTION|\w+_PATHSPECS)$/
 
-/** Runs git and leaves its exit code to the caller. Waits a little for a lock that another git holds. */
-export async function tryGit(folder: string, args: string[], options: GitOptions = {}): Promise<RunResult> {
+/** Runs git and leaves its exit code to the caller. */
+export function tryGit(folder: string, args: string[], options: GitOptions = {}): Promise<RunResult> {
+  const ask = (): Promise<RunResult> => runGit(folder, args, options)
+  return options.env || options.config ? ask() : remembering(folder, args, options.input, ask)
+}
+
+/** Waits a little for a lock that another git holds. */
+async function runGit(folder: string, args: string[], options: GitOptions): Promise<RunResult> {
   const config = ['core.quotePath=false', 'log.showSignature=false', 'log.follow=false', ...(options.config ?? [])]
   const fullArgs = ['-C', folder, ...config.flatMap((setting) => ['-c', setting]), ...args]
   const env = {

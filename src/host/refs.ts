@@ -1,4 +1,5 @@
 import { askGit, git, lines } from './git.ts'
+import { branchInHeadFile, commitInBranchFile, mayTrackRemotes } from './ref-files.ts'
 
 export interface BranchTip {
   ref: string
@@ -24,11 +25,13 @@ export async function headCommit(folder: string): Promise<string | null> {
 }
 
 export async function branchHead(root: string, branch: string): Promise<string | null> {
-  return isBranchName(branch) ? resolveCommit(root, `refs/heads/${branch}`) : null
+  return isBranchName(branch) ? (commitInBranchFile(root, branch) ?? resolveCommit(root, `refs/heads/${branch}`)) : null
 }
 
 /** Null when detached. */
 export async function currentBranch(folder: string): Promise<string | null> {
+  const known = branchInHeadFile(folder)
+  if (known) return known
   return (await askGit(folder, ['symbolic-ref', '--quiet', 'HEAD']))?.replace(/^refs\/heads\//, '') ?? null
 }
 
@@ -41,6 +44,8 @@ export async function listRemotes(root: string): Promise<string[]> {
 /** The local branch of that name, then its remote-tracking ones: those that exist. */
 export async function branchTips(root: string, branch: string): Promise<BranchTip[]> {
   if (!isBranchName(branch)) return []
+  const only = mayTrackRemotes(root) ? undefined : commitInBranchFile(root, branch)
+  if (only) return [{ ref: `refs/heads/${branch}`, commit: only }]
   const patterns = [`refs/heads/${branch}`, `refs/remotes/**/${branch}`]
   const listed = lines(await git(root, ['for-each-ref', '--format=%(refname) %(objectname)', ...patterns]))
   const remotes = listed.some((line) => line.startsWith('refs/remotes/')) ? await listRemotes(root) : []

@@ -3,6 +3,7 @@ import { Refusal } from '../rules/refusal.ts'
 import { mainCheckout } from './checkouts.ts'
 import { isFolder } from './files.ts'
 import { askGit, git, gitFailure, lines, tryGit } from './git.ts'
+import { mayTrackRemotes } from './ref-files.ts'
 import { branchTips, currentBranch, headCommit, listRemotes } from './refs.ts'
 
 /** Finds the top of the checkout that holds a folder, and refuses one that tasks cannot start from. */
@@ -21,7 +22,7 @@ export async function inspectRepository(path: string): Promise<{ root: string }>
 
 /** The remote's default branch, else the current one. When detached: a usual name, else one that holds HEAD. */
 export async function defaultBranch(root: string): Promise<string> {
-  for (const remote of await listRemotes(root)) {
+  for (const remote of mayTrackRemotes(root) ? await listRemotes(root) : []) {
     const prefix = `refs/remotes/${remote}/`
     const target = await askGit(root, ['symbolic-ref', '--quiet', `${prefix}HEAD`])
     if (target && (await askGit(root, ['rev-parse', '--quiet', '--verify', target]))) return target.slice(prefix.length)
