@@ -77,20 +77,24 @@ test('a sub-agent’s transcript and a file that is none are refused, and do not
 test('two tasks found to be one conversation become one, with the asks and the journal of both', async () => {
   const vigie = await startVigie()
   const [earlier, later] = [claudeSession(vigie, 'earlier'), claudeSession(vigie, 'later')]
-  earlier.write(user('Before the resume'), reply('m1'))
+  const questions = [{ question: 'Which size?', options: [{ label: 'Small' }, { label: 'Large' }] }]
+  earlier.write(user('Before the resume'), claudeLine.call('size', 'AskUserQuestion', { questions }))
   later.write(user('After the resume'), askColour)
   const ids = [await earlier.adopt(), await later.adopt()]
   const ask = await vigie.ask(ids[1], 'question')
+  await vigie.ask(ids[0], 'question')
 
   // Claude Code's record of a running process says which conversation it is in.
   const registry = join(vigie.agents.claude.env.CLAUDE_CONFIG_DIR, 'sessions')
-  const runsIn = (sessionId: string) =>
-    writeFileSync(join(registry, `${process.pid}.json`), JSON.stringify({ pid: process.pid, sessionId }))
+  const record = (entry: object) =>
+    writeFileSync(join(registry, `${process.pid}.json`), JSON.stringify({ pid: process.pid, ...entry }))
   mkdirSync(registry)
-  runsIn('earlier')
+  record({ sessionId: 'earlier', status: 'busy', statusUpdatedAt: Date.now() })
   await vigie.kill()
   await vigie.start()
-  runsIn('later')
+  // Only the record says that the first dialog is gone, so Vigie has now read it.
+  await vigie.until(ids[0], { asks: [] })
+  record({ sessionId: 'later' })
 
   await expect.poll(async () => (await vigie.call('GET /api/tasks')).items).toMatchObject([{ id: ids[0] }])
   expect(await vigie.task(ids[1])).toMatchObject({ id: ids[0], conversation: 'later', asks: [{ id: ask.id }] })

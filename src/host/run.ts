@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, type SpawnOptionsWithoutStdio, spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
 import { readLines } from './lines.ts'
 import { endProcessTree } from './processes.ts'
 
@@ -65,7 +66,9 @@ export async function run(program: string, args: string[], options: RunOptions):
   const { env, cwd, signal } = options
   const child = await start(program, args, { env, cwd, detached: true })
   if (child instanceof Error) {
-    return { exitCode: null, timedOut: false, startError: child.code ?? 'EINVAL', stdout: '', stderr: child.message }
+    // A missing folder is reported as if the program were missing.
+    const stderr = cwd && !existsSync(cwd) ? `The folder ${cwd} does not exist` : child.message
+    return { exitCode: null, timedOut: false, startError: child.code ?? 'EINVAL', stdout: '', stderr }
   }
   const { pid } = child
   const closed = new Promise((resolve) => child.once('close', resolve))

@@ -6,7 +6,7 @@ import { PROJECT } from './sandbox.ts'
 
 /** Codex's sandbox leaves /tmp and TMPDIR writable, so nothing about it can be shown in there. */
 export function outsideTemporaryFolders(): string {
-  const folder = join(PROJECT, 'node_modules/.cache')
+  const folder = PROJECT.startsWith('/tmp/') ? '/var/tmp' : join(PROJECT, 'node_modules/.cache')
   mkdirSync(folder, { recursive: true })
   return folder
 }

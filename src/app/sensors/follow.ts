@@ -13,6 +13,8 @@ import { lookAtPanes } from './sessions.ts'
 const ADOPTED_AT_ONCE = 16
 /** Catching up on many sessions fills a core for seconds, and whoever started the server waits for its first answer. */
 const HEAD_START_MS = 200
+/** The signal of an exit can come before tmux knows of it, so the panes get a second look. */
+const EXIT_NOTICED_MS = 1000
 
 /**
  * Watches every task of this host that something outside can still change, and sweeps for what was missed.
@@ -56,7 +58,10 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
   const sweeper = setInterval(sweep, app.settings.timings.sweepEveryMs)
 
   app.events.on('task', onTask)
-  watcher.watch(app.tmux.exitSignal, checkPanes)
+  watcher.watch(app.tmux.exitSignal, () => {
+    checkPanes()
+    setTimeout(EXIT_NOTICED_MS, null, { ref: false, signal: app.closing }).then(checkPanes, () => undefined)
+  })
   app.closing.addEventListener('abort', () => {
     clearInterval(sweeper)
     for (const follower of followers.values()) follower.release()

@@ -51,6 +51,13 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
     return release
   }
 
+  /** The file may have changed between the probe that named it and this watch. */
+  function watchAndProbe(path: string): Release {
+    const release = watcher.watch(path, probeSoon)
+    probeSoon()
+    return release
+  }
+
   function holdBranch(current: Task): Release {
     branchWatch = watchBranch(app, watcher, current)
     return branchWatch.release
@@ -65,7 +72,7 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
     if (transcript) all.set(transcript, () => watchAndRead(transcript, 0))
     for (const { path, role } of current.sideFiles)
       all.set(path, () => watchAndRead(path, role === 'subagent' ? 0 : OUTPUT_REST_MS))
-    for (const path of probed) all.set(`probe ${path}`, () => watcher.watch(path, probeSoon))
+    for (const path of probed) all.set(`probe ${path}`, () => watchAndProbe(path))
     const { connect } = adapter
     if (connect && !current.readOnly) all.set(`run ${current.session.run}`, () => connect(sessionLink(app, current)))
     return all

@@ -43,7 +43,7 @@ export function launchScript({ cwd, command, env }: Launch, exitSignal: string):
     // tmux runs no hook for an exit whose SIGCHLD it missed. The hang-up that follows any exit ends this sleep,
     // which wakes its reader. Both are in place before the agent starts, however soon it exits.
     'cd /',
-    `{ (sleep 2147483647 &) | (trap '' HUP; exec 3<&0; (read -r _ <&3; ${signalExit}) &); } >/dev/null 2>&1`,
+    `{ (sleep 2147483647 &) | (trap '' HUP TERM; exec 3<&0; (read -r _ <&3; ${signalExit}) &); } >/dev/null 2>&1`,
     'unset PATH',
     `cd ${shellQuote(cwd)} || exit`,
     // Exported where possible, so that secrets never show among a process's arguments.
