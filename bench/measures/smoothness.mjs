@@ -4,7 +4,8 @@ import { findBrowser, QUIET } from '../../test/support/find-browser.mjs'
 import { cpuMs, median, percentile, rounded, spread } from '../lib/figures.mjs'
 import { fleet, writeNextLine } from '../lib/fleet.mjs'
 
-const LINES_A_SECOND = 200
+/** What about 25 busy agents write, then the load of the other measures. */
+const LINES_A_SECOND = [20, 200]
 const WATCH_MS = 20_000
 const KEY_EVERY_MS = 150
 const LOADS = 3
@@ -41,12 +42,12 @@ async function timeLoad(page, url) {
   return performance.now() - startedAt
 }
 
-async function useWhileSessionsWrite(page, { sessions, vigie }) {
+async function useWhileSessionsWrite(page, { sessions, vigie }, linesASecond) {
   await page.getByRole('textbox', { name: 'Prompt' }).focus()
   const devtools = await page.context().newCDPSession(page)
   await devtools.send('Performance.enable', { timeDomain: 'threadTicks' })
   let count = 0
-  const writer = setInterval(() => writeNextLine(sessions[count++ % sessions.length]), 1000 / LINES_A_SECOND)
+  const writer = setInterval(() => writeNextLine(sessions[count++ % sessions.length]), 1000 / linesASecond)
   const [cpuBefore, endsAt] = [cpuMs(vigie.child.pid), performance.now() + WATCH_MS]
   try {
     const watched = page.evaluate(watchFrames, WATCH_MS)
@@ -57,7 +58,34 @@ async function useWhileSessionsWrite(page, { sessions, vigie }) {
     return { ...(await watched), cpuPercent, pagePercent, rate: (1000 * count) / WATCH_MS }
   } finally {
     clearInterval(writer)
+    // The next use counts from zero.
+    await devtools.detach()
   }
+}
+
+async function useAtEachPace(page, running) {
+  const uses = []
+  for (const linesASecond of LINES_A_SECOND) uses.push(await useWhileSessionsWrite(page, running, linesASecond))
+  return uses
+}
+
+function rowsOf({ framesMs, keysMs, cpuPercent, pagePercent, rate }, bare) {
+  const timed = (measure, timesMs, bareTimesMs, limitMs) => ({
+    measure: `${measure}, p50 / p95 / p99`,
+    value: spread(timesMs),
+    baseline: spread(bareTimesMs),
+    target: `p95 ≤ ${limitMs} ms`,
+    isMet: percentile(timesMs, 95) <= limitMs,
+  })
+  return [
+    timed(`Frame while scrolling them, at ${rounded(rate)} lines/s`, framesMs, bare.framesMs, 34),
+    timed('Key → painted meanwhile', keysMs, bare.keysMs, 100),
+    {
+      measure: 'CPU meanwhile: the page’s main thread, the server',
+      value: `${rounded(pagePercent)}%, ${rounded(cpuPercent)}% of a core`,
+      baseline: `${rounded(bare.pagePercent)}%, ${rounded(bare.cpuPercent)}%`,
+    },
+  ]
 }
 
 export async function smoothness() {
@@ -66,27 +94,14 @@ export async function smoothness() {
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })
     await page.setContent(BARE_PAGE)
-    const bare = await useWhileSessionsWrite(page, running)
+    const bare = await useAtEachPace(page, running)
     const loadsMs = []
     while (loadsMs.length < LOADS)
       loadsMs.push(await timeLoad(page, `${running.vigie.url}/?token=${running.vigie.token}`))
-    const { framesMs, keysMs, cpuPercent, pagePercent, rate } = await useWhileSessionsWrite(page, running)
-    const timed = (measure, timesMs, bareTimesMs, limitMs) => ({
-      measure: `${measure}, p50 / p95 / p99`,
-      value: spread(timesMs),
-      baseline: spread(bareTimesMs),
-      target: `p95 ≤ ${limitMs} ms`,
-      isMet: percentile(timesMs, 95) <= limitMs,
-    })
+    const uses = await useAtEachPace(page, running)
     return [
       { measure: 'Page opened → tasks shown, 1,000 tasks', value: `${rounded(median(loadsMs))} ms` },
-      timed(`Frame while scrolling them, at ${rounded(rate)} lines/s`, framesMs, bare.framesMs, 34),
-      timed('Key → painted meanwhile', keysMs, bare.keysMs, 100),
-      {
-        measure: 'CPU meanwhile: the page’s main thread, the server',
-        value: `${rounded(pagePercent)}%, ${rounded(cpuPercent)}% of a core`,
-        baseline: `${rounded(bare.pagePercent)}%, ${rounded(bare.cpuPercent)}%`,
-      },
+      ...uses.flatMap((use, index) => rowsOf(use, bare[index])),
     ]
   } finally {
     await browser.close()
