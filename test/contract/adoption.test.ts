@@ -1,4 +1,4 @@
-import { expect } from 'vitest'
+import { expect, vi } from 'vitest'
 import { forEachAgent, startWith } from './agents.ts'
 
 const QUESTION = { question: 'Which database?', choices: ['SQLite', 'Postgres'] }
@@ -16,8 +16,14 @@ async function startOutside({ vigie }, agent: string) {
   })
   await expect.poll(() => vigie.screen('outside')).toMatch(/plan mode on|← for agents/)
   if (agent !== 'codex') return
-  vigie.keys('outside', 'BTab')
-  await expect.poll(() => vigie.screen('outside')).toMatch(/Plan mode/i)
+  // Codex can drop this key just after it has drawn its prompt. The key toggles, so each press gets time to show.
+  await vi.waitFor(
+    async () => {
+      if (!/Plan mode/i.test(await vigie.screen('outside'))) vigie.keys('outside', 'BTab')
+      await expect.poll(() => vigie.screen('outside'), { timeout: 8000 }).toMatch(/Plan mode/i)
+    },
+    { timeout: 45_000 },
+  )
 }
 
 forEachAgent((agent, testIf) => {
