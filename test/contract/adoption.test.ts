@@ -1,4 +1,5 @@
-import { expect, vi } from 'vitest'
+import { setTimeout } from 'node:timers/promises'
+import { expect } from 'vitest'
 import { forEachAgent, startWith } from './agents.ts'
 
 const QUESTION = { question: 'Which database?', choices: ['SQLite', 'Postgres'] }
@@ -16,14 +17,14 @@ async function startOutside({ vigie }, agent: string) {
   })
   await expect.poll(() => vigie.screen('outside')).toMatch(/plan mode on|← for agents/)
   if (agent !== 'codex') return
-  // Codex can drop this key just after it has drawn its prompt. The key toggles, so each press gets time to show.
-  await vi.waitFor(
-    async () => {
-      if (!/Plan mode/i.test(await vigie.screen('outside'))) vigie.keys('outside', 'BTab')
-      await expect.poll(() => vigie.screen('outside'), { timeout: 8000 }).toMatch(/Plan mode/i)
-    },
-    { timeout: 45_000 },
-  )
+  // Codex draws its prompt before its session is ready, and then forgets a mode that was chosen meanwhile.
+  const isPlanning = async () => /Plan mode/i.test((await vigie.screen('outside')).split('› Ask Codex').at(-1))
+  const staysPlanning = async () => {
+    if (!(await isPlanning())) vigie.keys('outside', 'BTab')
+    await setTimeout(3000)
+    return isPlanning()
+  }
+  await expect.poll(staysPlanning).toBe(true)
 }
 
 forEachAgent((agent, testIf) => {
