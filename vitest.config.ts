@@ -5,7 +5,14 @@ export default defineConfig({
     // Files share their worker's modules, which saves minutes of loading. So no test may leave a global changed.
     projects: [
       {
-        test: { name: 'unit', isolate: false, include: ['src/**/*.test.ts'], testTimeout: 30_000, hookTimeout: 30_000 },
+        test: {
+          name: 'unit',
+          isolate: false,
+          include: ['src/**/*.test.ts'],
+          setupFiles: ['test/support/properties.ts'],
+          testTimeout: process.env.VIGIE_CASES ? 0 : 30_000,
+          hookTimeout: 30_000,
+        },
       },
       {
         test: {

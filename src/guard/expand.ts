@@ -2,7 +2,8 @@ import type { HereDoc, Word, WordPart } from 'unbash'
 
 /** What a line says of its own values. What it does not say stays as it was written. */
 export interface Values {
-  variables: Map<string, string>
+  /** Those of a subshell have its parent's as their prototype. */
+  variables: Record<string, string | undefined>
   /** `$1` and onward. */
   positionals: string[]
   /** What the substitutions met so far print, where that is known. */
@@ -55,5 +56,5 @@ function lookUp(part: WordPart, values: Values): string | undefined {
 
 function variable(name: string, { variables, positionals }: Values): string | undefined {
   if (name === '*' || name === '@') return positionals.join(' ')
-  return /^\d+$/.test(name) ? positionals[Number(name) - 1] : variables.get(name)
+  return /^\d+$/.test(name) ? positionals[Number(name) - 1] : variables[name]
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { tries } from '../../test/support/properties.ts'
 import { guardedActs } from './index.ts'
 
 // Every case is model-labelled. The commands are only text: none is ever run.
@@ -321,7 +322,7 @@ test('never throws', () => {
       const found = guardedActs(line, { base: 'main', branch: null, own: { merge: [prefix], deploy: [] } })
       for (const { command } of found) expect(command).not.toBe('')
     }),
-    { numRuns: 2000 },
+    tries(2000),
   )
 })
 
@@ -331,6 +332,6 @@ test('whatever is quoted as an argument of echo raises nothing', () => {
       expect(find(`echo '${line.replaceAll("'", "'\\''")}'`)).toEqual([])
       expect(find(`echo "${line.replace(/["$`\\]/g, '\\$&')}"`)).toEqual([])
     }),
-    { numRuns: 2000 },
+    tries(2000),
   )
 })

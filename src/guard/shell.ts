@@ -1,4 +1,4 @@
-import { type Command, type For, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash'
+import { type Assignment, type Command, type For, forEachChild, parse, type Redirect, type SyntaxNode } from 'unbash'
 import { expandWord, hereDocValue, type Values, wordValue } from './expand.ts'
 import { type Folder, folderAfter, pathFrom } from './folders.ts'
 import { printedBy } from './printed.ts'
@@ -43,7 +43,7 @@ export function forEachCommand(
 ): void {
   const walk: Walk = {
     ...surroundings,
-    variables: new Map(),
+    variables: Object.create(null),
     positionals: [],
     printed: new WeakMap(),
     functions: new Map(),
@@ -69,20 +69,22 @@ function visit(node: SyntaxNode, walk: Walk, input: string | null): string | nul
       return visitCommand(node, walk, input)
     case 'Statement':
       return visit(node.command, walk, input)
-    case 'Pipeline':
-      return node.commands.reduce((piped, command) => visit(command, walk, piped), input)
+    case 'Pipeline': {
+      const isAlone = node.commands.length === 1
+      return node.commands.reduce((piped, command) => visit(command, isAlone ? walk : subshell(walk), piped), input)
+    }
     case 'CommandExpansion':
     case 'ProcessSubstitution': {
       // The parser reads a substitution again at each level of nesting.
       if (walk.depth >= maxDepth) return null
-      const deeper = { ...walk, depth: walk.depth + 1 }
+      const deeper = { ...subshell(walk), depth: walk.depth + 1 }
       const outputs = node.script?.commands.map((statement) => visit(statement, deeper, input)) ?? []
       if (outputs.includes(null)) walk.printed.delete(node)
       else walk.printed.set(node, outputs.join('\n'))
       return null
     }
     case 'Subshell':
-      visit(node.body, { ...walk }, input)
+      visit(node.body, subshell(walk), input)
       return null
     case 'Redirect':
       visitRedirect(node, walk, input)
@@ -99,6 +101,11 @@ function visit(node: SyntaxNode, walk: Walk, input: string | null): string | nul
   }
 }
 
+/** What it sets, and where it goes, end with it. */
+function subshell(walk: Walk): Walk {
+  return { ...walk, variables: Object.create(walk.variables) }
+}
+
 function visitRedirect({ operator, target }: Redirect, walk: Walk, input: string | null): void {
   if (!target) return
   visit(target, walk, input)
@@ -113,7 +120,7 @@ function visitLoop(loop: For, walk: Walk): void {
   const items = loop.wordlist?.flatMap((word) => expandWord(word, walk)) ?? walk.positionals
   for (const [index, item] of (items.length > 0 ? items : [`$${loop.name.value}`]).entries()) {
     if (index > 0 && !spend(walk, loop.end - loop.pos)) break
-    walk.variables.set(loop.name.value, item)
+    walk.variables[loop.name.value] = item
     visit(loop.body, walk, null)
   }
 }
@@ -124,24 +131,36 @@ function visitCommand(command: Command, walk: Walk, piped: string | null): strin
   const assignments = command.prefix.filter((item) => item.type === 'Assignment')
   const written = command.name ? [command.name, ...command.args] : []
   const words = written.flatMap((item) => (item.type === 'Word' ? expandWord(item, walk) : [item.text]))
-  for (const item of [...assignments, ...written]) {
-    if (item.type !== 'Assignment' || item.value.type !== 'Word') continue
-    walk.variables.set(item.name, wordValue(item.value, walk))
-  }
+  const before = Object.fromEntries(assignments.map(({ name }) => [name, walk.variables[name]]))
+  for (const item of [...assignments, ...written]) if (item.type === 'Assignment') assign(item, walk)
   if (words.length === 0) return null
 
   const input = redirectedInput(command, walk) ?? piped
   // `"$@"` would tell a person nothing.
   const shown = /^"?\$/.test(command.name?.text ?? '') ? words : written.map((item) => item.text)
   const text = [...assignments.map((item) => item.text), ...shown].join(' ')
+  const printed = visitCall({ words, input, text, folder: walk.folder }, walk)
+  // In `A=1 make`, A is set for that command alone.
+  Object.assign(walk.variables, before)
+  return printed
+}
+
+function assign(assignment: Assignment, walk: Walk): void {
+  const { name, value, append } = assignment
+  if (value.type !== 'Word') return
+  walk.variables[name] = (append ? (walk.variables[name] ?? `$${name}`) : '') + wordValue(value, walk)
+}
+
+function visitCall(command: RunCommand, walk: Walk): string | null {
+  const { words, input, folder } = command
   const body = walk.functions.get(words[0] ?? '')
   if (body && walk.depth < maxDepth && spend(walk, body.end - body.pos + words.length)) {
     return visit(body, { ...walk, positionals: words.slice(1), depth: walk.depth + 1 }, input)
   }
   if (words[0] === 'shift') walk.positionals = walk.positionals.slice(Number(words[1] ?? 1))
-  const { folder } = walk
+  if (words[0] === 'set' && words[1] === '--') walk.positionals = words.slice(2)
   walk.folder = folderAfter(words, folder)
-  return visitWords({ words, input, text, folder }, walk) ?? printedBy(words, input)
+  return visitWords(command, walk) ?? printedBy(words, input)
 }
 
 function visitWords(command: RunCommand, walk: Walk): string | null {
@@ -151,7 +170,8 @@ function visitWords(command: RunCommand, walk: Walk): string | null {
   for (const inner of unwrap(command.words, command.input)) {
     if ('words' in inner) visitWords({ ...command, words: inner.words }, deeper)
     else if (spend(walk, inner.script.length)) {
-      visitSource(inner.script, { ...deeper, positionals: inner.positionals ?? walk.positionals })
+      const shell = command.words[0] === 'eval' ? deeper : subshell(deeper)
+      visitSource(inner.script, { ...shell, positionals: inner.positionals ?? walk.positionals })
     }
   }
   return printed

@@ -36,7 +36,7 @@ function suggest(key: KnownKey, siblings: KnownKey[]): Text {
 }
 
 function keysOf(schema: z.core.$ZodType, parent: string[] = []): KnownKey[] {
-  if (schema instanceof z.ZodPrefault) return keysOf(schema.unwrap(), parent)
+  if (schema instanceof z.ZodPrefault || schema instanceof z.ZodOptional) return keysOf(schema.unwrap(), parent)
   if (schema instanceof z.ZodRecord) return keysOf(schema.valueType, [...parent, ANY_NAME])
   if (!(schema instanceof z.ZodObject)) return []
   return Object.entries(schema.shape).flatMap(([name, child]) => [

@@ -3,6 +3,7 @@ import { homedir, tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, onTestFinished, test } from 'vitest'
+import { tries } from '../../test/support/properties.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { loadSettings, parseSettings } from './workspace-settings.ts'
 
@@ -158,6 +159,6 @@ test('any damage gives settings or one line that names the file', () => {
         expect((error as Refusal).message).toMatch(/^config\.yaml, line \d+: .+$/)
       }
     }),
-    { numRuns: 1000 },
+    tries(1000),
   )
 })

@@ -3,8 +3,15 @@ import type { Header, PendingDialog, Progress } from './progress.ts'
 import { claim, noteFirstConversation } from './repeats.ts'
 
 const MAX_PENDING_DIALOGS = 16
+/** A number past these is damage. Taken as it is, it could be neither stored nor shown. */
+const MAX_TOKENS_A_LINE = 2 ** 32
+const LATEST_TIME = Date.UTC(9999, 0)
 
 type FactOf<Type extends AgentFact['type']> = Extract<AgentFact, { type: Type }>
+
+function isTime(at: number | null): at is number {
+  return at !== null && at >= 0 && at < LATEST_TIME
+}
 
 /** Gathers the facts of one read, as few as keep their meaning, and moves `progress` along. */
 export class Batch {
@@ -32,7 +39,7 @@ export class Batch {
 
   /** A line with no time of its own takes that of the line before. */
   dated(at: number | null): void {
-    if (at === null) return
+    if (!isTime(at)) return
     this.progress.at = at
     this.header.startedAt ??= at
   }
@@ -59,7 +66,7 @@ export class Batch {
   }
 
   tokens(count: number): void {
-    if (count > 0 && this.isNew('tokens')) this.tokenCount += count
+    if (count >= 1 && count < MAX_TOKENS_A_LINE && this.isNew('tokens')) this.tokenCount += Math.floor(count)
   }
 
   turn(open: boolean): void {
@@ -83,7 +90,8 @@ export class Batch {
     if (/^[\w-]+$/.test(id) && !awaited.some((other) => other.id === id)) awaited.push({ id, at: this.at })
   }
 
-  failed(message: string, resetsAt: number | null): void {
+  failed(message: string, resets: number | null): void {
+    const resetsAt = isTime(resets) ? Math.round(resets) : null
     // Output before a failure must not seem to come after it.
     this.placeWrote()
     if (this.isNew('api_failure')) this.facts.push({ type: 'api_failure', at: this.at, message, resetsAt })

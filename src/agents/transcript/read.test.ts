@@ -13,6 +13,7 @@ import {
   tokenTotal,
   typedTexts,
 } from '../../../test/fixtures/transcripts.ts'
+import { tries } from '../../../test/support/properties.ts'
 import type { AgentFact } from '../../rules/facts.ts'
 import { claudeTranscript } from '../claude-code/transcript/index.ts'
 import { codexTranscript } from '../codex/transcript/index.ts'
@@ -57,7 +58,7 @@ describe.each([
       }
       expect(meaning(facts)).toEqual(meaning((await readToEnd(fileOf(bytes), format)).facts))
     })
-    await fc.assert(property, { numRuns: 40 })
+    await fc.assert(property, tries(40))
   })
 
   test('give the same facts with keys reversed and spaced out, which no short cut matches', async () => {
@@ -83,7 +84,7 @@ describe.each([
         expect(await readToEnd(path, format)).toEqual(await readToEnd(path, { ...format, bookkeeping: /$^/y }))
       },
     )
-    await fc.assert(property, { numRuns: 40 })
+    await fc.assert(property, tries(40))
   })
 
   test('count nothing twice when truncated anywhere and written again', async () => {
@@ -98,7 +99,7 @@ describe.each([
       expect(facts.filter(({ type }) => ['typed', 'tokens', 'api_failure'].includes(type))).toEqual([])
       expect(isTurnOpen([...first.facts, ...facts])).toBe(isTurnOpen(first.facts))
     })
-    await fc.assert(property, { numRuns: 40 })
+    await fc.assert(property, tries(40))
   })
 
   test('are read on past a value of any type in any place', async () => {
@@ -116,7 +117,7 @@ describe.each([
         expect((await readToEnd(fileOf(text), format)).cursor.offset).toBe(Buffer.byteLength(text))
       },
     )
-    await fc.assert(property, { numRuns: 40 })
+    await fc.assert(property, tries(40))
   })
 })
 
@@ -160,7 +161,7 @@ test('reads each line once, wherever it falls in a large file', async () => {
     const { facts } = await read(fileOf(jsonLines(texts.map((text) => user(text)))))
     expect(typedTexts(facts).map(({ length }) => length)).toEqual(texts.map(({ length }) => length))
   })
-  await fc.assert(property, { numRuns: 10 })
+  await fc.assert(property, tries(10))
 })
 
 test('goes on after broken and unknown lines', async () => {

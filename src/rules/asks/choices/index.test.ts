@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
+import { tries } from '../../../../test/support/properties.ts'
 import { namedChoice } from './index.ts'
 
 // The cases are model-labelled. In a list of messages, "|" or a new line separates them.
@@ -121,6 +122,11 @@ cases(
   { 0: '名前を変更するでお願いします', 1: '変更しないで' },
   '変更しない？ | 名前を変更するかも',
 )
+cases(
+  ['a', 'b', 'c', 'd', 'e'].map((letter) => `Use ${letter}.txt`),
+  { 3: 'la 4e | 4e' },
+  '4, E | 4 E',
+)
 cases(['Same', 'Same'], { 1: 'B' }, 'Same')
 cases([], {}, 'A | 1')
 
@@ -135,7 +141,7 @@ describe('for any message', () => {
         for (const variant of [` ${typed} \n`, typed.toUpperCase(), wide(typed)])
           expect(namedChoice(variant, RENAME)).toBe(1)
       }),
-      { numRuns: 300 },
+      tries(300),
     )
   })
 
@@ -148,7 +154,7 @@ describe('for any message', () => {
         const parts = typed.split(' ')
         expect(namedChoice(parts.toSpliced(place % (parts.length + 1), 0, word).join(' '), RENAME)).toBeNull()
       }),
-      { numRuns: 500 },
+      tries(500),
     )
   })
 

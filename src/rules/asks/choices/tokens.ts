@@ -26,6 +26,8 @@ export function tokensOf(written: string): string[] {
     .replace(INVISIBLE, '')
     .toLowerCase()
     .replace(/\bn°|\bno\.(?=\d)/g, '#')
+    // "4e" is French for the fourth, but "4, E" names two choices.
+    .replace(/(?<=\d)e(?![\p{sc=Latin}\d])/gu, 'eme')
     .replace(/(?<=\p{sc=Hiragana})[~〜ー]+(?![\p{L}\d])/gu, '')
   return (plain.match(TOKEN) ?? []).map(withoutAccents)
 }
