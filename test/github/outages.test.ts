@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { registerGoal } from '../support/goals.ts'
 import { APP, commit, FINISH, saying, startHosted } from './rig.ts'
 
 const FRESH = { notices: [], prs: [{ stale: false }] }
@@ -84,13 +85,22 @@ test('a PR that the forge no longer shows is stale until it is unlinked', async 
   await vigie.until(id, { notices: [], asks: [{ kind: 'review' }] })
 })
 
-test('a signed webhook has a PR read at once, and any other is refused', async () => {
+test('a signed webhook has a task’s or a goal’s PR read at once, and any other is refused', async () => {
   const { vigie, github, published } = await startHosted({ webhookSecret: 'secret', timings: { prsEvery: '1h' } })
   const { id } = await published()
-  const deliver = async (secret: string) =>
-    (await fetch(`${vigie.url}/api/webhooks/github`, { method: 'POST', ...github.webhook(APP, 1, secret) })).status
+  const deliver = async (secret: string, number = 1) =>
+    (await fetch(`${vigie.url}/api/webhooks/github`, { method: 'POST', ...github.webhook(APP, number, secret) })).status
   github.merge(APP, 1)
   expect([await deliver('wrong'), (await vigie.task(id)).prs[0].state]).toEqual([401, 'open'])
   expect(await deliver('secret')).toBe(202)
   await vigie.until(id, { label: 'done' })
+
+  const goal = await registerGoal(vigie)
+  await goal.add('b', [commit('b'), FINISH])
+  await goal.until({ counts: { done: 1 } })
+  await goal.complete()
+  await goal.until({ pr: { number: 2 }, asks: [{ kind: 'merge' }] })
+  github.merge(APP, 2)
+  expect(await deliver('secret', 2)).toBe(202)
+  await goal.until({ progress: 'completed', asks: [] })
 })

@@ -50,9 +50,10 @@ test('pause holds, resume handles what was held, and abort is final, with events
   await goal.until({ manager: { pendingEvents: 1 } })
   await vigie.answer(before.asks[0], 'Warm')
   await vigie.tell(early.id, 'go')
-  await vigie.until(early.id, { certificate: { verified: true }, why: saying('when its goal resumes') })
-  expect(await goal.read()).toMatchObject({ head: before.head, manager: { pendingEvents: 2, nextPatrolAt: null } })
-  expect((await vigie.task(added.id)).why).toBe('Waits for its goal to resume')
+  await vigie.until(early.id, { label: 'done' })
+  expect(git(vigie.repo, 'show', `${goal.branch}:a`)).toBe('a')
+  expect(await goal.read()).toMatchObject({ manager: { pendingEvents: 3, nextPatrolAt: null } })
+  for (const waiting of [added, long]) expect((await vigie.task(waiting.id)).why).toBe('Waits for its goal to resume')
   expect(manager.turns('goal')).toHaveLength(1)
 
   const held = manager.next('goal', [
@@ -163,4 +164,23 @@ test('the chat drafts a goal that only a person registers, and can only ask to p
   expect([execution, asks]).toMatchObject(['active', [{ kind: 'confirm', text: saying('Running tasks go on') }]])
   await vigie.answer(asks[0], 'approve')
   await other.until({ execution: 'paused', asks: [] })
+})
+
+test('failing work that is removed and enqueued under new keys still stops at its third attempt', async () => {
+  const { vigie, manager } = await startManagedVigie()
+  const enqueue = (key: string, ...before: string[]) => onGoal('enqueue', { tasks: [task(key, [...before, 'exit 1'])] })
+  const remove = (key: string) => onGoal('remove', { task: key, reason: 'Start over' })
+  const afterFailures = (count: number) => ({ when: `Failures so far: ${count}` })
+  void manager.next('goal', [enqueue('first')])
+  void manager.next('goal', [remove('first'), enqueue('second')], afterFailures(1))
+  const replaced = manager.next('goal', [enqueue('third', awaits('go')), remove('second')], afterFailures(2))
+  const last = manager.next('goal', [remove('third')], afterFailures(3))
+  const goal = await registerGoal(vigie)
+  await replaced
+  const [, , third] = (await goal.until({ tasks: [{}, {}, { session: 'running' }] })).tasks
+  await vigie.tell(third.id, 'go')
+
+  expect((await last).results).toEqual([saying('goal_attempts_spent')])
+  const { asks } = await vigie.task(third.id)
+  expect(asks).toMatchObject([{ title: '3 attempts have failed, counting those of the tasks that it replaces' }])
 })

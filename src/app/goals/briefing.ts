@@ -2,7 +2,7 @@ import { joined, section, time } from '../../manager/briefing/parts.ts'
 import { asData, asPersonsWords } from '../../manager/data.ts'
 import type { JournalEntry } from '../../rules/change.ts'
 import type { Goal, GoalEvent } from '../../rules/goals/goal.ts'
-import { type GoalTask, isRunning } from '../../rules/goals/membership.ts'
+import { failedAttempts, type GoalTask, isRunning } from '../../rules/goals/membership.ts'
 import { currentStep } from '../../rules/goals/step-times.ts'
 import { type Agenda, isPatrolEntry } from '../../rules/goals/turns.ts'
 import { inWords } from '../../rules/text/words.ts'
@@ -57,7 +57,8 @@ function taskEntry(task: GoalBranch['tasks'][number]): string {
   const facts = [
     `Task ${id}${goal.key ? ` (key ${goal.key})` : ''}: ${status.label}, attempt ${attempt}, ${integration.state}.`,
     dependsOn.length > 0 && `Depends on ${dependsOn.join(', ')}.`,
-    goal.stop && `That attempt stopped at ${time(goal.stop.at)} (${goal.stop.cause}); failures: ${goal.failures}.`,
+    goal.stop &&
+      `That attempt stopped at ${time(goal.stop.at)} (${goal.stop.cause}); failures: ${failedAttempts(goal)}.`,
     goal.stop && `Checkpoint: ${checkpoint ? (checkpoint.commit ?? 'its commit is unknown') : 'none'}.`,
   ]
   const words = [

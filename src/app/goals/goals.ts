@@ -4,6 +4,7 @@ import { serialByKey } from '../../host/serial.ts'
 import { type Actor, SERVER } from '../../rules/actor.ts'
 import { type Goal, type GoalChange, requireUnfinished } from '../../rules/goals/goal.ts'
 import { type GoalTask, isGoalTask, joinGoal, type Membership } from '../../rules/goals/membership.ts'
+import { failuresToInherit } from '../../rules/goals/replacing.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { listUnits, loadUnit } from '../../store/other-units.ts'
 import { tasksOfGoal } from '../../store/task-queries.ts'
@@ -89,8 +90,10 @@ export async function membershipFor(
   if (parent !== undefined) return joinGoal(goal, null, true)
   requireUnfinished(goal)
   if (goal.pr?.merging) throw new Refusal('conflict', 'merge_under_way')
-  if ((await goalTasks(writing.db, id)).length >= limit) throw new Refusal('conflict', 'goal_too_many_tasks', { limit })
-  return joinGoal(goal, key ?? null, goal.autoRun || actor.kind === 'person')
+  const tasks = await goalTasks(writing.db, id)
+  if (tasks.length >= limit) throw new Refusal('conflict', 'goal_too_many_tasks', { limit })
+  if (actor.kind === 'person') return joinGoal(goal, key ?? null, true)
+  return { ...joinGoal(goal, key ?? null, goal.autoRun), inherited: failuresToInherit(tasks) }
 }
 
 /** Makes the goal's branch, or puts it back if it was deleted. Returns its head. */

@@ -5,7 +5,7 @@ import { discardWorktree } from '../../host/worktrees.ts'
 import { SERVER } from '../../rules/actor.ts'
 import { headRead } from '../../rules/certificates/certification.ts'
 import { branchBlocked, branchFreed, branchMoved, resultVerified } from '../../rules/goals/branch.ts'
-import { type Goal, isUnderWay } from '../../rules/goals/goal.ts'
+import type { Goal } from '../../rules/goals/goal.ts'
 import { awaitsIntegration, integrationFailed, taskIntegrated } from '../../rules/goals/integration.ts'
 import type { GoalTask } from '../../rules/goals/membership.ts'
 import { Refusal } from '../../rules/refusal.ts'
@@ -102,7 +102,7 @@ async function step(app: App, id: string): Promise<boolean> {
     await recordMove(app, goal, goal.verified.task, goal.verified.commit, goal.verified.result)
     return true
   }
-  if (!isUnderWay(goal)) return false
+  if (goal.ending) return false
   const from = await ensureBranch(goal)
   const waiting = (await goalTasks(app.store.db, id)).filter((task) => task.goal.integrating)
   // One whose host is silent must not hold up the others.
@@ -113,7 +113,7 @@ async function step(app: App, id: string): Promise<boolean> {
   return next !== undefined
 }
 
-/** Integrates the goal's certified tasks one at a time, in the order of their certificates. */
+/** Integrates the goal's certified tasks one at a time, in the order of their certificates. A pause holds none. */
 export async function integrate(app: App, id: string): Promise<void> {
   try {
     const scratch = scratchOf(app, await readGoal(app, id))

@@ -6,6 +6,7 @@ import type { Goal } from '../../rules/goals/goal.ts'
 import { inWords } from '../../rules/text/words.ts'
 import { listUnits } from '../../store/other-units.ts'
 import { readJournal } from '../../store/task-queries.ts'
+import { after, FOR_READING, PAGE_ITEMS, textPage, withNext } from '../manager/reading/pages.ts'
 import { managerTool } from '../manager/tool.ts'
 import { iso } from '../views/format.ts'
 import { viewGoal } from '../views/goals.ts'
@@ -14,27 +15,22 @@ import { hostOfGoal, readGoal } from './goals.ts'
 import { goalKind } from './kind.ts'
 import { ofGoal } from './tool-calls.ts'
 
-const PAGE = 20
-const DIFF_PAGE_CHARACTERS = 20_000
-
-const reading = { lanes: ['chat', 'task', 'goal', 'patrol'], readOnly: true } as const
-const after = z.number().int().min(0).optional().describe('From the end of the last page')
-
-function paged(lines: string[], next: string | number | null): string {
-  return [
-    ...(lines.length > 0 ? lines : ['None.']),
-    ...(next === null ? [] : [`There is more: pass after=${next}.`]),
-  ].join('\n')
+function paged(lines: string[], next: string | null): string {
+  return withNext(lines.join('\n') || 'None.', next)
 }
 
 export const goalReadTools = [
   managerTool({
-    ...reading,
+    ...FOR_READING,
     name: 'list_goals',
     summary: 'List the unfinished goals, or those that have ended, newest first.',
     input: z.strictObject({ ended: z.boolean().default(false), after }),
     async handle({ app }, { ended, after }) {
-      const { items, next } = await listUnits<Goal>(app.store.db, goalKind.name, { active: !ended, limit: PAGE, after })
+      const { items, next } = await listUnits<Goal>(app.store.db, goalKind.name, {
+        active: !ended,
+        limit: PAGE_ITEMS,
+        after,
+      })
       const lines = items.map(async ({ id }) => {
         const { title, why, progress, execution, counts } = await viewGoal(app, id, inWords)
         return `${id}: ${progress}, ${execution}, ${counts.done} of ${counts.total} tasks done\n${asData('goal', `${title}\n${why}`, 600)}`
@@ -44,7 +40,7 @@ export const goalReadTools = [
   }),
 
   managerTool({
-    ...reading,
+    ...FOR_READING,
     name: 'read_goal',
     summary: 'Read a goal: its terms, its branch and PR, its tasks as git has them, and the end of its work log.',
     input: ofGoal,
@@ -52,12 +48,15 @@ export const goalReadTools = [
   }),
 
   managerTool({
-    ...reading,
+    ...FOR_READING,
     name: 'read_work_log',
     summary: 'Read a goal’s work log, newest first.',
     input: ofGoal.extend({ after }),
     async handle({ app }, { goal, after }) {
-      const { items, next } = await readJournal(app.store.db, [(await readGoal(app, goal)).id], { limit: PAGE, after })
+      const { items, next } = await readJournal(app.store.db, [(await readGoal(app, goal)).id], {
+        limit: PAGE_ITEMS,
+        after,
+      })
       const lines = items.map(({ at, actor, text, evidence }) => {
         const words = [text, evidence].flatMap((part) => (part ? inWords(part) : [])).join('\n')
         return `${iso(at)}, by the ${actor.kind}\n${asData('work log', words, 4000)}`
@@ -67,12 +66,12 @@ export const goalReadTools = [
   }),
 
   managerTool({
-    ...reading,
+    ...FOR_READING,
     name: 'read_goal_diff',
     summary: 'Read what the goal’s branch changes in its target: the list of files, then their patches.',
     input: ofGoal.extend({ path: z.string().optional().describe('Only this file or folder'), after }),
     hostOf: (app, { goal }) => hostOfGoal(app, goal),
-    async handle({ app }, { goal: id, path = '', after = 0 }) {
+    async handle({ app }, { goal: id, path = '', after }) {
       const { root, branch, target: base, baseCommit, head: last } = await readGoal(app, id)
       const head = (await branchHead(root, branch)) ?? last
       const { files: all, omittedFiles } = await readDiff({ root, base, baseCommit, head })
@@ -82,9 +81,7 @@ export const goalReadTools = [
         ...(omittedFiles > 0 ? [`and ${omittedFiles} more files`] : []),
         ...files.map((file) => file.patch ?? `${file.path}: binary, or too large to show`),
       ].join('\n')
-      const end = after + DIFF_PAGE_CHARACTERS
-      const page = asData('diff', whole.slice(after, end), DIFF_PAGE_CHARACTERS)
-      return paged([`The branch is at ${head}.`, page], end < whole.length ? end : null)
+      return `The branch is at ${head}.\n${textPage('diff', whole, after)}`
     },
   }),
 ]

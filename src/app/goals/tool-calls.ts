@@ -9,6 +9,8 @@ import { applyToGoal, goalIn, goalTasks } from './goals.ts'
 
 export type GoalCall = ManagerCall<'goal'>
 
+export const ALREADY = 'That was already done. Nothing changed.'
+
 export const ofGoal = z.strictObject({ goal: z.string().describe('The goal’s id') })
 export const ofTask = ofGoal.extend({ task: z.string().describe('The task’s id or key') })
 

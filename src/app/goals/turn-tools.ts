@@ -4,9 +4,7 @@ import { record } from '../../rules/change.ts'
 import { managersWords } from '../../rules/following/words.ts'
 import { isNewAct } from '../../rules/goals/events.ts'
 import { requireUnderWay } from '../../rules/goals/goal.ts'
-import { inDependencyOrder } from '../../rules/goals/graph.ts'
-import type { GoalTask } from '../../rules/goals/membership.ts'
-import { removeTask, replaceDependency, tellTask } from '../../rules/goals/steering.ts'
+import { tellTask } from '../../rules/goals/steering.ts'
 import { noteFromTurn } from '../../rules/goals/turns.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import type { TaskChange } from '../../rules/tasks/task.ts'
@@ -17,13 +15,20 @@ import { passGate } from '../manager/gate.ts'
 import { managerTool } from '../manager/tool.ts'
 import { words } from '../operations/operation.ts'
 import { catchUp } from '../sensors/transcripts.ts'
-import { applyToTask, type Transaction, taskIn } from '../transaction.ts'
 import { attemptTools } from './attempt-tools.ts'
 import { claimCompletion, claimInput } from './completing.ts'
-import { dependencyNamed, enqueueTool } from './enqueue-tool.ts'
-import { type GoalCall, ofGoal, ofTask, onOwnGoal, requireOwnGoal, taskNamed, tasksInReach } from './tool-calls.ts'
-
-const ALREADY = 'That was already done. Nothing changed.'
+import { enqueueTool } from './enqueue-tool.ts'
+import { removeTool } from './remove-tool.ts'
+import {
+  ALREADY,
+  type GoalCall,
+  ofGoal,
+  ofTask,
+  onOwnGoal,
+  requireOwnGoal,
+  taskNamed,
+  tasksInReach,
+} from './tool-calls.ts'
 
 const instruction = ofTask.extend({ text: words.max(8000) })
 
@@ -48,61 +53,10 @@ async function instruct(
   })
 }
 
-/** Those that waited for the removed task would otherwise wait for ever. */
-async function moveDependents(
-  transaction: Transaction,
-  { actor }: GoalCall,
-  tasks: GoalTask[],
-  removed: GoalTask,
-  names: string[] | undefined,
-): Promise<void> {
-  const dependents = tasks.filter(({ waitingFor }) => waitingFor.some(({ id }) => id === removed.id))
-  if (dependents.length === 0) return
-  if (!names) throw new Refusal('conflict', 'goal_remove_awaited', { ids: dependents.map(({ id }) => id).join(', ') })
-  const others = [...new Set(names.map((name) => dependencyNamed(tasks, name)))]
-  const ids = others.map(({ id }) => id)
-  inDependencyOrder(
-    new Map(tasks.map((task) => [task.id, dependents.includes(task) ? [...task.dependsOn, ...ids] : task.dependsOn])),
-  )
-  if (others.includes(removed)) throw new Refusal('invalid', 'goal_dependency_abandoned', { name: removed.id })
-  for (const { id } of dependents)
-    await applyToTask(transaction, await taskIn(transaction, id), actor, (change) =>
-      replaceDependency(change, removed.id, others),
-    )
-}
-
 export const goalTurnTools = [
   enqueueTool,
   ...attemptTools,
-
-  managerTool({
-    name: 'remove',
-    summary:
-      'Take a task out of the goal: a waiting one, an integrated one, or a failed one that will not be retried. Its branch stays.',
-    lanes: ['goal'],
-    input: ofTask.extend({
-      reason: words.max(2000),
-      replacedBy: z
-        .array(z.string())
-        .max(30)
-        .optional()
-        .describe('What the tasks that wait for it should wait for instead; [] for nothing'),
-    }),
-    async handle(call, { goal: id, task: name, reason, replacedBy }) {
-      await catchUp(call.app, taskNamed(await tasksInReach(call, call.app.store.db, id), name).id)
-      return decide(call.app, async (transaction) => {
-        const tasks = await tasksInReach(call, transaction.writing.db, id)
-        const task = taskNamed(tasks, name)
-        if (task.goal.removed) return ALREADY
-        await passGate(transaction, call, task.id, (change) => removeTask(change, reason))
-        await moveDependents(transaction, call, tasks, task, replacedBy)
-        await onOwnGoal(transaction, call, (change) =>
-          record(change, text('goal_log_task_removed', { title: task.title }), verbatim(reason)),
-        )
-        return `Task ${task.id} is removed.`
-      })
-    },
-  }),
+  removeTool,
 
   managerTool({
     name: 'tell',

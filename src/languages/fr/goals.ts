@@ -67,7 +67,6 @@ export const goals = {
   integration_later_commits: 'Sa branche a des commits absents de celle de l’objectif',
   integration_abandoned: 'Elle a été abandonnée ; ses commits restent sur sa branche',
   why_integrating: 'Certifiée ; intégration à l’objectif en cours',
-  why_integration_held: 'Certifiée ; elle sera intégrée à la reprise de son objectif',
   why_integrated: 'Intégrée à l’objectif ({{commit}})',
   why_integrated_unverified: 'Intégrée à l’objectif ({{commit}}), non vérifiée',
   why_nothing_to_integrate: 'Certifiée, sans commit à intégrer',
@@ -99,6 +98,9 @@ export const goals = {
   ask_not_integrated: 'Son travail n’a pas pu être intégré',
   ask_goal_merge: 'Objectif atteint : fusionner {{pr}} dans {{target}} ({{head}}){{state}}',
   ask_goal_merge_unchecked: 'Non confronté à l’objectif : fusionner {{pr}} dans {{target}} ({{head}}){{state}}',
+  ask_goal_draft: 'Objectif atteint, mais {{pr}} est un brouillon : marquez-la comme prête pour la relecture',
+  ended_pr_ready: 'sa PR est prête pour la relecture',
+  ask_attempts_inherited: '{{count}} tentatives ont échoué, en comptant celles des tâches qu’elle remplace',
   ask_goal_review: 'Objectif atteint, sans rien à fusionner : l’accepter ?',
   ask_goal_stalled: 'Le manager ne fait pas avancer cet objectif',
   ended_goal_moved_on: 'L’objectif a avancé',
@@ -112,7 +114,7 @@ export const goals = {
   ask_goal_abort: 'Annuler définitivement cet objectif ?',
   ask_goal_abort_text: '{{what}}\nMotif : {{reason}}',
   confirm_goal_pause:
-    'Mettre « {{title}} » en pause ? Les tâches en cours continuent. Les nouvelles tâches, les intégrations et les événements sont retenus, et les demandes restent ouvertes.',
+    'Mettre « {{title}} » en pause ? Les tâches en cours continuent. Les nouvelles tâches et les événements sont retenus, et les demandes restent ouvertes.',
   confirm_goal_resume: 'Reprendre « {{title}} » ? Ce qui était retenu est traité maintenant.',
   confirm_goal_abort:
     'Annuler « {{title}} » ? C’est définitif. Les tâches en attente sont annulées, celles en cours interrompues. Son historique et ses branches restent, y compris {{branch}}.',

@@ -67,7 +67,6 @@ export const goals = {
   integration_later_commits: 'ゴールのブランチにないコミットがあります',
   integration_abandoned: '中止されました。コミットはブランチに残っています',
   why_integrating: '認定済み。ゴールに統合中',
-  why_integration_held: '認定済み。ゴールの再開時に統合されます',
   why_integrated: 'ゴールに統合済み（{{commit}}）',
   why_integrated_unverified: 'ゴールに統合済み（{{commit}}、未検証）',
   why_nothing_to_integrate: '認定済み。統合するコミットなし',
@@ -97,6 +96,9 @@ export const goals = {
   ask_not_integrated: '作業を統合できませんでした',
   ask_goal_merge: 'ゴール達成: {{pr}} を {{target}} にマージ（{{head}}）{{state}}',
   ask_goal_merge_unchecked: 'ゴールと未照合: {{pr}} を {{target}} にマージ（{{head}}）{{state}}',
+  ask_goal_draft: 'ゴールを達成しましたが、{{pr}} はドラフトです。レビュー可能にしてください',
+  ended_pr_ready: 'PR がレビュー可能に変更',
+  ask_attempts_inherited: '置き換え前のタスクを含め、試行が {{count}} 回失敗しました',
   ask_goal_review: 'ゴールを達成しました。マージ対象はありません。受け入れますか？',
   ask_goal_stalled: 'マネージャーがこのゴールを進めていません',
   ended_goal_moved_on: 'ゴールが進展',
@@ -109,7 +111,7 @@ export const goals = {
   ask_goal_abort: 'このゴールを完全に打ち切りますか？',
   ask_goal_abort_text: '{{what}}\n理由: {{reason}}',
   confirm_goal_pause:
-    '「{{title}}」を一時停止しますか？実行中のタスクは続きます。新しいタスク、統合、イベントは保留され、依頼はそのまま残ります。',
+    '「{{title}}」を一時停止しますか？実行中のタスクは続きます。新しいタスクとイベントは保留され、依頼はそのまま残ります。',
   confirm_goal_resume: '「{{title}}」を再開しますか？保留していたものをすぐに処理します。',
   confirm_goal_abort:
     '「{{title}}」を打ち切りますか？元には戻せません。待機中のタスクは取り消され、実行中のタスクは中断されます。記録と、{{branch}} を含むブランチは残ります。',

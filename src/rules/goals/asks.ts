@@ -44,6 +44,8 @@ export function goalOffer(ask: Ask, goal: Goal): Offer {
       return controlsOf(goal).some((control) => control === ask.ref) ? offer(['approve', 'deny']) : CLOSE_ONLY
     case 'merge':
       return goal.pr?.state === 'open' ? offer(['merge'], goal.completion && 'request_changes') : CLOSE_ONLY
+    case 'draft':
+      return goal.completion ? offer([], 'request_changes') : CLOSE_ONLY
     case 'review':
       return goal.completion ? offer(['accept'], 'request_changes') : CLOSE_ONLY
     case 'publish':
@@ -110,6 +112,6 @@ export function goalAskEnded(change: GoalChange, ask: Ask, verb: Verb | null): v
   else if (topic === 'feedback' && (verb || words)) moreRounds(change, ask, words)
   else if (verb === 'retry') change.effects.add(topic === 'branch' ? 'integrate' : 'goal_pr')
   else if (topic === 'merge' && words === null) closePr(change, ask)
-  else if (topic === 'merge' || (change.unit.completion && (topic === 'review' || topic === 'publish')))
+  else if (topic === 'merge' || (change.unit.completion && ['draft', 'review', 'publish'].includes(topic ?? '')))
     sendBack(change, words)
 }

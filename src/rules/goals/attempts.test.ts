@@ -10,6 +10,7 @@ import { verbatim } from '../text/text.ts'
 import { inWords } from '../text/words.ts'
 import { isLost } from '../workspace/workspace.ts'
 import { integrationFailed, taskIntegrated } from './integration.ts'
+import { failuresToInherit, heirsOf, inheritFailures } from './replacing.ts'
 import { releaseTask, removeTask, restartTask, tellTask } from './steering.ts'
 
 const AS_IT_IS = { prompt: null, note: null, afresh: false }
@@ -230,4 +231,29 @@ test('only a waiting, failed or integrated task is removed, and only a running o
   expect([failed.label(), failed.task.session.stopping]).toEqual(['abandoned', true])
   finished.server((change) => taskIntegrated(change, 'c1'))
   expect([remove(finished), finished.label(), finished.task.goal.removed]).toEqual([null, 'done', true])
+})
+
+test('a removed task’s failures pass to what was enqueued since, and to what is enqueued until a task is done', () => {
+  const [first, heir, sibling] = [goalTask(), goalTask(), goalTask()]
+  first.pass(MINUTE)
+  failApi(first)
+  requeue(first)
+  failApi(first)
+  const later = { ...heir.task, id: 'later', createdAt: first.now }
+  const own = { ...later, id: 'own', goal: { ...later.goal, key: null } }
+  expect(heirsOf(first.task, [first.task, { ...sibling.task, id: 'earlier' }, later, own])).toEqual([later])
+
+  heir.exit(1)
+  heir.server((change) => inheritFailures(change, first.task))
+  expect(heir.openAsks().map(({ title }) => inWords(title))).toEqual([expect.stringMatching(/^3 attempts.*replaces/)])
+  expect(refusalOf(() => requeue(heir))).toBe('goal_attempts_spent')
+  heir.answer(heir.open('blocked'), 'Try the other library')
+  expect(heir.task.goal).toMatchObject({ failures: 0, inherited: 0 })
+
+  expect(failuresToInherit([first.task])).toBe(0)
+  first.server((change) => removeTask(change, 'Start over'))
+  expect(failuresToInherit([first.task, sibling.task])).toBe(2)
+  sibling.pass(2 * MINUTE)
+  certified(sibling).server((change) => taskIntegrated(change, 'c1'))
+  expect(failuresToInherit([first.task, sibling.task])).toBe(0)
 })

@@ -5,7 +5,7 @@ import { queueMessage, tellFromVigie, withdrawPointless } from '../messages/queu
 import { stopSession } from '../tasks/session.ts'
 import { hasProcess, type TaskChange } from '../tasks/task.ts'
 import { text, verbatim } from '../text/text.ts'
-import { type GoalTask, goesToGoal, type Membership, type Stop } from './membership.ts'
+import { failedAttempts, type GoalTask, goesToGoal, type Membership, type Stop } from './membership.ts'
 
 type Seen = Pick<Stop, 'cause' | 'why'> & { key: string }
 
@@ -32,7 +32,18 @@ function seenStop(change: TaskChange, task: GoalTask): Seen | null {
 }
 
 export function hasFailedTooOften({ unit, policy }: TaskChange): boolean {
-  return unit.goal !== null && unit.goal.failures >= policy.goalAttempts
+  return unit.goal !== null && failedAttempts(unit.goal) >= policy.goalAttempts
+}
+
+/** From here only a person gives the task another attempt. */
+export function stopForPerson(change: TaskChange, goal: Membership, stop: Stop): void {
+  const task = change.unit
+  stop.managerUntil = null
+  causeGone(change, 'launch', text('ended_attempts_spent'))
+  if (task.session.closing) task.session.closing.lost = false
+  if (hasProcess(task)) stopSession(change)
+  const title = text(goal.inherited ? 'ask_attempts_inherited' : 'ask_attempts_spent', { count: failedAttempts(goal) })
+  raiseAsk(change, { kind: 'blocked', ref: 'attempts', cause: { type: 'attempts' }, title, text: stop.why })
 }
 
 export function attemptStopped(
@@ -44,16 +55,10 @@ export function attemptStopped(
   goal.stop = { cause, why, attempt: task.attempt, at: change.now, managerUntil: null }
   if (cause === 'person') return
   goal.failures += 1
+  goal.failedAt ??= change.now
   record(change, text('journal_attempt_failed', { attempt: task.attempt }), why)
-  if (!hasFailedTooOften(change)) {
-    goal.stop.managerUntil = change.now + change.policy.recoverWithinMs
-    return
-  }
-  causeGone(change, 'launch', text('ended_attempts_spent'))
-  if (task.session.closing) task.session.closing.lost = false
-  if (hasProcess(task)) stopSession(change)
-  const title = text('ask_attempts_spent', { count: goal.failures })
-  raiseAsk(change, { kind: 'blocked', ref: 'attempts', cause: { type: 'attempts' }, title, text: why })
+  if (hasFailedTooOften(change)) stopForPerson(change, goal, goal.stop)
+  else goal.stop.managerUntil = change.now + change.policy.recoverWithinMs
 }
 
 /** The next attempt goes on in the same conversation, unless it is given another prompt or another branch. */
@@ -115,7 +120,8 @@ function requeue(
 export function personRetried(change: TaskChange, advice: string | null): void {
   const { goal } = change.unit
   if (!goal?.stop) return
-  Object.assign(goal, { failures: 0, released: true })
+  Object.assign(goal, { failures: 0, inherited: 0, released: true })
+  delete goal.failedAt
   nextAttempt(change, goal, { prompt: null, note: advice === null ? null : verbatim(advice), afresh: false })
 }
 

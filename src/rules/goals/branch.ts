@@ -2,13 +2,13 @@ import { raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import { shortHash } from '../prs/pr.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
-import { type Goal, type GoalChange, isUnderWay } from './goal.ts'
+import type { Goal, GoalChange } from './goal.ts'
 import { about, topicGone } from './topics.ts'
 
-/** Committed before the branch moves. Returns false if it may not move now. */
+/** Committed before the branch moves. Returns false if the goal has ended meanwhile. */
 export function resultVerified({ unit: goal }: GoalChange, verified: NonNullable<Goal['verified']>): boolean {
   goal.verified = verified
-  return isUnderWay(goal)
+  return !goal.ending
 }
 
 export function branchMoved(change: GoalChange, head: string, task: { title: string; commit: string }): void {

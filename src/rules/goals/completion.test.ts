@@ -67,13 +67,22 @@ test('a refused merge is offered again with its reason, and so is one that leave
   expect(world.openAsks()).toHaveLength(1)
 })
 
-test('the ask says when the PR’s head is not the one that was checked, and goes with a draft', () => {
+test('the ask says when the PR’s head is not the one that was checked, and what a draft lacks', () => {
   const world = offered()
   expect(titles(world)).toEqual(['Goal reached: merge PR #1 into main (aaaaaaaa)'])
   read(world, { head: 'b'.repeat(40) })
   expect(titles(world)).toEqual(['Not checked against the goal: merge PR #1 into main (bbbbbbbb)'])
   read(world, { state: 'draft' })
-  expect(titles(world)).toEqual([])
+  expect(titles(world)).toEqual(['Goal reached, but PR #1 is a draft: mark it ready for review'])
+  read(world, { state: 'open' })
+  expect(titles(world)).toEqual(['Goal reached: merge PR #1 into main (aaaaaaaa)'])
+})
+
+test.each(['Say goodbye too', null])('a draft’s ask that is answered with %s hands the goal back', (words) => {
+  const world = offered({ ...READING, state: 'draft' })
+  world.answer(words)
+  expect(world.goal).toMatchObject({ progress: 'open', pr: { state: 'draft' }, asks: [] })
+  expect(world.goal.events.at(-1).said).toBe(words)
 })
 
 test('a new task opens the goal again, and withdraws a local PR, whose branch is about to move', () => {

@@ -55,7 +55,7 @@ export function reopenGoal(change: GoalChange, why: Text): void {
   if (goal.progress !== 'awaiting_merge') return
   Object.assign(goal, { progress: 'open', completion: null, publishing: false })
   record(change, text('goal_log_reopened'), why)
-  for (const topic of ['review', 'publish'] as const) topicGone(change, topic, why)
+  for (const topic of ['draft', 'review', 'publish'] as const) topicGone(change, topic, why)
   const pr = unmergedPrOf(goal)
   // On the local forge the branch is the PR, and it is about to move.
   if (pr && !pr.hosted && !pr.merging) pr.state = 'draft'

@@ -7,7 +7,7 @@ import { type Text, text, verbatim } from '../text/text.ts'
 import { reopenGoal } from './completion.ts'
 import { type GoalChange, type GoalEvent, requireUnfinished } from './goal.ts'
 import { goalMovedOn } from './idleness.ts'
-import { type GoalTask, goesToGoal, isGoalTask, type Stop } from './membership.ts'
+import { failedAttempts, type GoalTask, goesToGoal, isGoalTask, type Stop } from './membership.ts'
 
 /** The work log keeps what is dropped, and the state is always read afresh. */
 const EVENTS_KEPT = 500
@@ -37,12 +37,13 @@ export function addNote(change: GoalChange, words: string, from: 'person' | 'cha
   addEvent(change, text(`goal_event_note_${from}`), from === 'person' ? { said: words } : { data: verbatim(words) })
 }
 
-function attemptStopped(change: GoalChange, task: GoalTask, { cause, attempt, why }: Stop): void {
+function reportStop(change: GoalChange, task: GoalTask, { cause, attempt, why }: Stop): void {
   const { id, title, goal } = task
   const step = task.checkpoints.find((checkpoint) => checkpoint.attempt === attempt)?.step ?? text('goal_unknown')
-  const isSpent = goal.failures >= change.policy.goalAttempts
+  const failures = failedAttempts(goal)
+  const isSpent = failures >= change.policy.goalAttempts
   const next = text(`goal_next_${cause === 'person' ? 'person' : isSpent ? 'spent' : 'choose'}`)
-  const params = { id, attempt, cause: text(`goal_cause_${cause}`), failures: goal.failures }
+  const params = { id, attempt, cause: text(`goal_cause_${cause}`), failures }
   record(change, text('goal_log_attempt_stopped', { ...params, title }), why)
   addEvent(change, text('goal_event_attempt_stopped', { ...params, next }), {
     data: text('goal_stop_report', { why, step }),
@@ -74,7 +75,7 @@ export function taskChanged(change: GoalChange, before: Task | null, after: Task
   if (!before && change.actor.kind === 'person') goal.hasNews = true
   if (!after.ending && !after.revisit && goesToGoal(after)) reopenGoal(change, text('goal_reopened_by_task'))
   const { stop, integrating } = after.goal
-  if (stop && stop.at !== before?.goal?.stop?.at) attemptStopped(change, after, stop)
+  if (stop && stop.at !== before?.goal?.stop?.at) reportStop(change, after, stop)
   if (integrating) change.effects.add('integrate')
   if (!before?.ending && !before?.revisit) taskEnded(change, after)
   // Its end may be what brings a merged PR's work into the target.

@@ -39,6 +39,10 @@ export interface Membership {
   /** Names the last stop that was counted, so that one which lingers is not counted again. */
   counted: string | null
   failures: number
+  /** When the first of those came. */
+  failedAt?: number
+  /** The failures of the removed tasks whose work it may be doing. */
+  inherited?: number
   /** It goes back in the queue once its session has closed: with its conversation, or without, or with a new branch. */
   restart: { prompt: string | null; note: Text | null; afresh: boolean } | null
   /** Its result waits to be integrated. */
@@ -65,6 +69,11 @@ export function joinGoal(goal: Goal, key: string | null, released: boolean): Mem
     integrating: false,
     integrated: null,
   }
+}
+
+/** All that count toward stopping it. */
+export function failedAttempts({ failures, inherited = 0 }: Membership): number {
+  return failures + inherited
 }
 
 /** A subtask belongs to its parent's goal too, but is judged and merged with its parent. */

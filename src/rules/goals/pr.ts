@@ -27,12 +27,24 @@ function troubleOf({ hosted }: GoalPr): Text | '' {
   return hosted?.checks === 'failing' ? text('pr_checks_failing') : ''
 }
 
+/** No patrol looks at a goal that awaits its merge, so only an ask keeps a draft from waiting unseen. */
+function askAboutDraft(change: GoalChange): void {
+  const goal = change.unit
+  if (!goal.pr?.hosted || !goal.completion || goal.publishing) return
+  const wording = { title: text('ask_goal_draft', { pr: prName(goal) }), text: completionReport(goal) }
+  raiseAsk(change, { kind: 'blocked', ref: 'draft', cause: about('draft'), ...wording })
+}
+
 /** An open PR has its ask, which names the head and says whether that is the commit that was checked. */
 export function followMergeAsk(change: GoalChange): void {
   const goal = change.unit
   const pr = unmergedPrOf(goal)
   if (!pr || goal.ending || pr.merging || pr.closing || pr.hosted?.enqueued) return
-  if (pr.state === 'draft') return endMergeAsk(change, 'pr_closed', text('ended_pr_draft'))
+  if (pr.state === 'draft') {
+    endMergeAsk(change, 'pr_closed', text('ended_pr_draft'))
+    return askAboutDraft(change)
+  }
+  topicGone(change, 'draft', text('ended_pr_ready'))
   const isChecked = goal.completion?.commit === pr.head
   const params = { pr: prName(goal), target: goal.target, head: shortHash(pr.head), state: troubleOf(pr) }
   raiseAsk(change, {
@@ -106,7 +118,7 @@ export function prMerged(change: GoalChange, head: string, mergeCommit: string):
   if (pr.hosted) pr.hosted.enqueued = false
   record(change, text('goal_log_pr_merged', { pr: prName(goal), target: goal.target }), verbatim(mergeCommit))
   endMergeAsk(change, 'pr_merged', text('ended_pr_merged'))
-  topicGone(change, 'feedback', text('ended_pr_merged'))
+  for (const topic of ['feedback', 'draft'] as const) topicGone(change, topic, text('ended_pr_merged'))
   if (goal.progress === 'open') addEvent(change, text('goal_event_merged_early'))
   change.effects.add('goal_pr')
 }

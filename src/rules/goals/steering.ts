@@ -9,7 +9,7 @@ import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { hasFailedTooOften, nextAttempt } from './attempts.ts'
 import { type Goal, holdOf } from './goal.ts'
-import type { Membership } from './membership.ts'
+import { failedAttempts, type Membership } from './membership.ts'
 
 function dropTask(change: TaskChange, why: Text): void {
   if (!change.unit.ending) endTask(change, { kind: 'abandoned', at: change.now, why })
@@ -31,9 +31,11 @@ export function releaseTask(change: TaskChange): void {
   record(change, text('journal_released'))
 }
 
-function requireNotLeftToPerson(change: TaskChange, { stop, failures }: Membership): void {
+function requireNotLeftToPerson(change: TaskChange, goal: Membership): void {
+  const { stop } = goal
   if (stop?.cause === 'person') throw new Refusal('forbidden', 'goal_stopped_by_person')
-  if (stop && hasFailedTooOften(change)) throw new Refusal('forbidden', 'goal_attempts_spent', { count: failures })
+  if (stop && hasFailedTooOften(change))
+    throw new Refusal('forbidden', 'goal_attempts_spent', { count: failedAttempts(goal) })
 }
 
 /**

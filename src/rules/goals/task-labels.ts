@@ -8,8 +8,7 @@ export function whyHeld({ goal }: Task): Text | null {
 
 /** What its goal says of a task that has started and has no ask, if anything. */
 export function labelInGoal({ goal, turn, session }: Task): [Label, Text] | null {
-  if (goal?.integrating)
-    return goal.hold === 'paused' ? ['idle', text('why_integration_held')] : ['working', text('why_integrating')]
+  if (goal?.integrating) return ['working', text('why_integrating')]
   if (goal?.restart) return ['working', text('why_restarting')]
   if (goal?.stop?.cause !== 'integration' || turn.open) return null
   return [session.phase === 'closed' ? 'session_closed' : 'idle', text('ask_not_integrated')]

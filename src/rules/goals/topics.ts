@@ -4,7 +4,7 @@ import type { Text } from '../text/text.ts'
 import type { GoalChange } from './goal.ts'
 
 /** What a goal's ask is about, which decides what an answer does. */
-export type Topic = 'control' | 'merge' | 'review' | 'publish' | 'branch' | 'feedback' | 'budget' | 'stalled'
+export type Topic = 'control' | 'merge' | 'draft' | 'review' | 'publish' | 'branch' | 'feedback' | 'budget' | 'stalled'
 
 export function about(topic: Topic): Ask['cause'] {
   return { type: 'unit', topic }

@@ -21,7 +21,7 @@ export function asLine(record: object): string {
   return JSON.stringify(record, shortened)
 }
 
-function withNext(page: string, next: string | number | null): string {
+export function withNext(page: string, next: string | number | null): string {
   return next === null ? page : `${page}\nThere is more: call again with after = ${next}.`
 }
 

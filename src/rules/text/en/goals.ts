@@ -84,7 +84,6 @@ export const goals = {
   integration_abandoned: 'It was abandoned; its commits stay on its branch',
 
   why_integrating: 'Certified; being integrated into the goal',
-  why_integration_held: 'Certified; it is integrated when its goal resumes',
   why_integrated: 'Integrated into the goal ({{commit}})',
   why_integrated_unverified: 'Integrated into the goal ({{commit}}), unverified',
   why_nothing_to_integrate: 'Certified, with no commit to integrate',
@@ -117,6 +116,9 @@ export const goals = {
   ask_not_integrated: 'Its work could not be integrated',
   ask_goal_merge: 'Goal reached: merge {{pr}} into {{target}} ({{head}}){{state}}',
   ask_goal_merge_unchecked: 'Not checked against the goal: merge {{pr}} into {{target}} ({{head}}){{state}}',
+  ask_goal_draft: 'Goal reached, but {{pr}} is a draft: mark it ready for review',
+  ended_pr_ready: 'its PR is ready for review',
+  ask_attempts_inherited: '{{count}} attempts have failed, counting those of the tasks that it replaces',
   ask_goal_review: 'Goal reached, with nothing to merge: accept it?',
   ask_goal_stalled: 'The manager is not moving this goal on',
   ended_goal_moved_on: 'the goal moved on',
@@ -128,8 +130,7 @@ export const goals = {
   ask_goal_resume: 'Resume this goal?',
   ask_goal_abort: 'Abort this goal for good?',
   ask_goal_abort_text: '{{what}}\nReason: {{reason}}',
-  confirm_goal_pause:
-    'Pause “{{title}}”? Running tasks go on. New tasks, integrations and events are held, and asks stay open.',
+  confirm_goal_pause: 'Pause “{{title}}”? Running tasks go on. New tasks and events are held, and asks stay open.',
   confirm_goal_resume: 'Resume “{{title}}”? What was held is handled now.',
   confirm_goal_abort:
     'Abort “{{title}}”? This is final. Waiting tasks are voided and running ones are interrupted. Its records and branches stay, {{branch}} included.',
