@@ -71,6 +71,23 @@ test('a push fires when a task turns to Needs you, and only for a subscribed dev
   expect(await vigie.call('DELETE /api/devices', { endpoint: device.endpoint })).toMatchObject({ devices: [] })
 })
 
+test('a push that has to wait outlives its ask, and neither a muted ask nor a later need changes their number', async () => {
+  const vigie = await startVigie({ config: { notices: { blocked: false } } })
+  const { ask } = await startAgent(vigie)
+  const push = await subscribe(vigie)
+  const bodies = () => push.received.map(({ body }) => body)
+  push.isBusy = true
+  await vigie.answer(await ask('Overtaken?'), 'Yes')
+  await ask('Muted', { kind: 'blocker' })
+  const first = await ask('First?')
+  await ask('Second?')
+  await vigie.answer(first, 'Yes')
+  await expect.poll(() => statuses(vigie, 'push')).toEqual(['superseded', 'waiting'])
+  push.isBusy = false
+  await expect.poll(() => statuses(vigie, 'push')).toEqual(['superseded', 'sent'])
+  expect(bodies()).toEqual(['Second?'])
+})
+
 test('a mapped person answers in Slack, and the first answer wins', async () => {
   const slack = await startSlack()
   const vigie = await startVigie({ config: { slack: slack.settings } })

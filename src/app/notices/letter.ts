@@ -5,8 +5,8 @@ import { text } from '../../rules/text/text.ts'
 import { inWords, type Say } from '../../rules/text/words.ts'
 import type { NoticeSubject, StoredNotice } from '../../store/notices.ts'
 import type { App } from '../app.ts'
+import type { AskView } from '../views/ask-schemas.ts'
 import { wordsOrNull } from '../views/format.ts'
-import type { AskView } from '../views/schemas.ts'
 
 const OWN_NAMES = ['name_workspace', 'name_chat', 'name_commit_queue'] as const
 

@@ -1,13 +1,9 @@
 import type { ChannelName } from '../../notify/channel.ts'
-import { type Ask, byUrgency, isOpen } from '../../rules/asks/ask.ts'
-import { noticeKindOf } from '../../rules/notices/notice.ts'
-import type { Task } from '../../rules/tasks/task.ts'
 import { devicesOf, saveDispatch } from '../../store/dispatches.ts'
 import type { StoredNotice } from '../../store/notices.ts'
 import { ANY_HOST, listPeople, type Person } from '../../store/records.ts'
 import { queueEffect } from '../effects/queue.ts'
 import type { Transaction } from '../transaction.ts'
-import type { Watcher } from '../watchers.ts'
 
 async function dispatch(
   transaction: Transaction,
@@ -49,19 +45,4 @@ export async function routeNotice(transaction: Transaction, notice: StoredNotice
   if (notice.subject.kind !== 'conversation') await sendOn(transaction, 'slack', notice)
   const isTasksEnd = notice.kind === 'completed' && notice.subject.kind === 'task'
   if (notice.isReminder || isTasksEnd) await sendOn(transaction, 'email', notice)
-}
-
-function announcedAsks({ status, asks }: Task): Ask[] {
-  return status.label === 'needs_you' ? asks.filter((ask) => isOpen(ask) && ask.announceAt === undefined) : []
-}
-
-export const pushWhenNeeded: Watcher = {
-  async task(transaction, { before, after, change }) {
-    if (before && announcedAsks(before).length > 0) return
-    const [ask] = announcedAsks(after).sort(byUrgency)
-    if (!ask || change.policy.mutedNotices.includes(noticeKindOf(ask))) return
-    const subject = { kind: 'task', id: after.id, name: after.title, owner: after.owner }
-    const notice = { kind: noticeKindOf(ask), at: change.now, heading: ask.title, body: null, askId: ask.id }
-    await sendOn(transaction, 'push', { ...notice, subject, number: transaction.writing.revision })
-  },
 }

@@ -15,6 +15,7 @@ import { decide } from '../decide.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 import { viewAsk } from '../views/asks.ts'
 import { letterOf, sayInSlack, slackFormOf } from './letter.ts'
+import { updatedPush } from './pushes.ts'
 
 const AT_ONCE = 50
 const FIRST_RETRY_MS = 1000
@@ -80,8 +81,10 @@ function settle(
 }
 
 /** Returns how long to wait, if it has to be tried again. */
-async function attempt(app: App, dispatch: Dispatch): Promise<number | null> {
-  const { notice, channel } = dispatch
+async function attempt(app: App, waiting: Dispatch): Promise<number | null> {
+  const { channel } = waiting
+  const notice = channel === 'push' ? await updatedPush(app, waiting.notice) : waiting.notice
+  const dispatch = { ...waiting, notice }
   const ask = notice.askId === null ? null : await findAsk(app.store.db, notice.askId)
   if (ask && !isOpen(ask.ask)) return settle(app, dispatch, 'superseded', ask).then(() => null)
   // The buttons answer the ask as it is now, so that is what must be shown.

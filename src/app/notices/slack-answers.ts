@@ -46,14 +46,18 @@ async function answer(app: App, { user, askId: id, version, answer: given }: Sla
 }
 
 export function takeSlackAnswers(app: App, settings: Parameters<typeof listenToSlack>[0]): void {
+  const warn = (problem: unknown): void => app.log.warn({ problem: String(problem) }, 'Slack’s Socket Mode')
+
   async function onClick(click: SlackClick): Promise<() => Promise<unknown>> {
     const say = await sayInSlack(app)
     const reply = await answer(app, click, say).catch((error: unknown): Reply => {
       if (error instanceof Refusal) return { ...slackText(say(error.text)), ...PRIVATELY }
       throw error
     })
-    return () => postToSlack(click.replyUrl, reply)
+    return async () => {
+      const receipt = await postToSlack(click.replyUrl, reply)
+      if (receipt.result !== 'sent') warn(receipt.problem)
+    }
   }
-  const warn = (problem: unknown): void => app.log.warn({ problem: String(problem) }, 'Slack’s Socket Mode')
   if (!app.closing.aborted) listenToSlack(settings, { onClick, warn }, app.closing)
 }

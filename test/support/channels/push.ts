@@ -48,11 +48,12 @@ function isSignedBy(serverKey: string, audience: string, authorization = '') {
 export async function startPushService(serverKey: string) {
   const [curve, auth] = [createECDH('prime256v1'), randomBytes(16)]
   const keys = { p256dh: curve.generateKeys('base64url'), auth: auth.toString('base64url') }
-  const service = { device: { endpoint: '', keys }, received: [], isExpired: false }
+  const service = { device: { endpoint: '', keys }, received: [], isExpired: false, isBusy: false }
   const server = createServer(async (request, response) => {
     const body = await buffer(request)
     const { ttl, topic = '', authorization } = request.headers
     if (service.isExpired) return response.writeHead(410).end()
+    if (service.isBusy) return response.writeHead(429, { 'retry-after': '1' }).end()
     if (!isSignedBy(serverKey, origin, authorization)) return response.writeHead(403).end()
     if (body.length > 4096) return response.writeHead(413).end()
     if (!(Number(ttl) > 0) || !/^[\w-]{0,32}$/.test(String(topic))) return response.writeHead(400).end()
