@@ -12,7 +12,7 @@ import { parseRepoSettings, type RepoSettings } from '../settings/repo-settings.
 import { listClones, listRepos, type Repo } from '../store/records.ts'
 import type { App } from './app.ts'
 import { onHost } from './nodes/calls.ts'
-import type { RepoView } from './views/schemas.ts'
+import type { RepoView } from './views/workspace-schemas.ts'
 
 export const SETTINGS_FILE = '.vigie.yaml'
 

@@ -7,7 +7,7 @@ import { managerTools } from '../app/manager/tools.ts'
 import { tools } from '../app/operations/index.ts'
 import { type Operation, perform } from '../app/operations/operation.ts'
 import { readTask } from '../app/read-task.ts'
-import { reportReplyView } from '../app/views/schemas.ts'
+import { reportReplyView } from '../app/views/task-schemas.ts'
 import { describeError } from './errors.ts'
 
 const INSTRUCTIONS = `Vigie supervises your task. Report through its tools: ${tools.map(({ name }) => name).join(', ')}.`

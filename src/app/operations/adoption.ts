@@ -16,9 +16,11 @@ import { freshTaskId } from '../launching.ts'
 import { readTask } from '../read-task.ts'
 import { circumstances, saveChange } from '../transaction.ts'
 import { iso } from '../views/format.ts'
-import { adoptableView, listOf, type TaskView, taskView } from '../views/schemas.ts'
+import { listOf } from '../views/schemas.ts'
+import { type TaskView, taskView } from '../views/task-schemas.ts'
 import { viewTask } from '../views/tasks.ts'
-import { operation, type PersonCall, paging, words } from './operation.ts'
+import { adoptableView } from '../views/workspace-schemas.ts'
+import { operation, type PersonCall, pageFrom, paging, words } from './operation.ts'
 import { absolutePath } from './workspace.ts'
 
 const TYPED_KEPT = 20
@@ -91,14 +93,13 @@ export const adoptionOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(adoptableView),
-    async handle({ app }, { limit, after = 0 }) {
-      const found = await adoptable(app)
-      const end = after + limit
+    async handle({ app }, page) {
+      const found = pageFrom(await adoptable(app), page)
       const items: z.infer<typeof adoptableView>[] = []
-      for (const { path, agent, modifiedAt } of found.slice(after, end)) {
+      for (const { path, agent, modifiedAt } of found.items) {
         items.push({ transcript: path, agent, modifiedAt: iso(modifiedAt), ...(await glanceAt(path, agent)) })
       }
-      return { items, next: end < found.length ? String(end) : null }
+      return { items, next: found.next }
     },
   }),
 

@@ -2,9 +2,10 @@ import * as z from 'zod'
 import { type AskWithTask, listOpenAsks, listSettledAsks } from '../../store/ask-queries.ts'
 import { answerAsk, closeAsk, maySee, reopenEndedAsk, requireOwnAsk } from '../answering.ts'
 import { inboxOf } from '../people.ts'
+import { askView, inboxView } from '../views/ask-schemas.ts'
 import { mostUrgentFirst, subjectOf, viewAsk, viewInbox } from '../views/asks.ts'
-import { askView, inboxView, listOf } from '../views/schemas.ts'
-import { operation, paging, words } from './operation.ts'
+import { listOf } from '../views/schemas.ts'
+import { operation, pageFrom, paging, words } from './operation.ts'
 
 const SETTLED_SHOWN = 100
 
@@ -39,13 +40,10 @@ export const askOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(askView),
-    async handle({ app, actor, say }, { limit, after = 0 }) {
+    async handle({ app, actor, say }, page) {
       const open = mostUrgentFirst(await listOpenAsks(app.store.db)).filter((item) => maySee(actor, item))
-      const end = after + limit
-      return {
-        items: open.slice(after, end).map((item) => viewAsk(app, item, say)),
-        next: end < open.length ? String(end) : null,
-      }
+      const { items, next } = pageFrom(open, page)
+      return { items: items.map((item) => viewAsk(app, item, say)), next }
     },
   }),
 

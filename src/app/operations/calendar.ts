@@ -2,9 +2,8 @@ import * as z from 'zod'
 import { LABELS } from '../../rules/tasks/task.ts'
 import { dueDates } from '../calendar.ts'
 import { iso } from '../views/format.ts'
-import { time } from '../views/message-schemas.ts'
-import { listOf } from '../views/schemas.ts'
-import { operation, paging } from './operation.ts'
+import { listOf, time } from '../views/schemas.ts'
+import { operation, pageFrom, paging } from './operation.ts'
 
 const dueDateView = z.object({
   id: z.string(),
@@ -22,10 +21,9 @@ export const calendarOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(dueDateView),
-    async handle({ app, say }, { limit, after = 0 }) {
-      const [dates, end] = [await dueDates(app, say), after + limit]
-      const items = dates.slice(after, end).map((date) => ({ ...date, dueAt: iso(date.dueAt) }))
-      return { items, next: end < dates.length ? String(end) : null }
+    async handle({ app, say }, page) {
+      const { items, next } = pageFrom(await dueDates(app, say), page)
+      return { items: items.map((date) => ({ ...date, dueAt: iso(date.dueAt) })), next }
     },
   }),
 }

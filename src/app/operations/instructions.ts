@@ -18,7 +18,7 @@ import { diffOfTask } from '../task-diff.ts'
 import { viewAmendment } from '../views/completion.ts'
 import { amendmentView, diffView, receiptView } from '../views/completion-schemas.ts'
 import { iso } from '../views/format.ts'
-import { taskDetailView } from '../views/schemas.ts'
+import { taskDetailView } from '../views/task-schemas.ts'
 import { viewMessage, viewTaskDetail } from '../views/tasks.ts'
 import { operation, type PersonCall, withinMessageLimit, words } from './operation.ts'
 

@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { decide } from '../decide.ts'
 import { planLaunch } from '../launching.ts'
-import { autonomySchema, taskDetailView } from '../views/schemas.ts'
+import { autonomySchema } from '../views/schemas.ts'
+import { taskDetailView } from '../views/task-schemas.ts'
 import { viewTaskDetail } from '../views/tasks.ts'
 import { moment, operation, words } from './operation.ts'
 

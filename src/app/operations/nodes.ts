@@ -17,10 +17,10 @@ import { readTask } from '../read-task.ts'
 import { fillSlots, openSites } from '../slots.ts'
 import { applyToTask, applyToWorkspace, taskIn } from '../transaction.ts'
 import { iso, isoOrNull } from '../views/format.ts'
-import { time } from '../views/message-schemas.ts'
-import { listOf, taskDetailView } from '../views/schemas.ts'
+import { listOf, time } from '../views/schemas.ts'
+import { taskDetailView } from '../views/task-schemas.ts'
 import { viewTaskDetail } from '../views/tasks.ts'
-import { operation, type PersonCall, paging } from './operation.ts'
+import { operation, type PersonCall, pageFrom, paging } from './operation.ts'
 
 const ofNode = z.strictObject({ name: z.string() })
 
@@ -84,10 +84,7 @@ export const nodeOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(nodeView),
-    async handle({ app }, { limit, after = 0 }) {
-      const [nodes, end] = [await viewNodes(app), after + limit]
-      return { items: nodes.slice(after, end), next: end < nodes.length ? String(end) : null }
-    },
+    handle: async ({ app }, page) => pageFrom(await viewNodes(app), page),
   }),
 
   'POST /api/nodes/{name}/drain': operation({

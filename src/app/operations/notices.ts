@@ -13,8 +13,7 @@ import { subjectName } from '../notices/letter.ts'
 import { sendOn } from '../notices/routing.ts'
 import { inboxOf } from '../people.ts'
 import { iso, wordsOrNull } from '../views/format.ts'
-import { time } from '../views/message-schemas.ts'
-import { listOf } from '../views/schemas.ts'
+import { listOf, time } from '../views/schemas.ts'
 import { operation, type PersonCall, paging } from './operation.ts'
 
 const DISPATCHES_SHOWN = 30

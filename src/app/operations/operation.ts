@@ -122,6 +122,15 @@ export const paging = {
   after: z.coerce.number<string>().int().min(0).optional(),
 }
 
+/** One page of a list that is held whole. */
+export function pageFrom<Item>(
+  all: Item[],
+  { limit, after = 0 }: { limit: number; after?: number | undefined },
+): { items: Item[]; next: string | null } {
+  const end = after + limit
+  return { items: all.slice(after, end), next: end < all.length ? String(end) : null }
+}
+
 export function withinMessageLimit(app: App, text: string): string {
   const limit = app.settings.limits.messageBytes
   if (Buffer.byteLength(text) > limit) throw new Refusal('too_large', 'message_too_large', { limit })

@@ -1,23 +1,14 @@
 import { randomBytes } from 'node:crypto'
 import * as z from 'zod'
-import { record } from '../../rules/change.ts'
 import { Refusal } from '../../rules/refusal.ts'
-import { LANGUAGES } from '../../rules/text/language.ts'
-import { type TextCode, text } from '../../rules/text/text.ts'
-import { removeDevices } from '../../store/dispatches.ts'
-import { addPerson, type Person, updatePerson } from '../../store/records.ts'
-import type { App } from '../app.ts'
-import { decide } from '../decide.ts'
 import { publicAddress } from '../notices/letter.ts'
-import { FIRST_OWNER, isCalled, newPerson, personNamed, presentPeople } from '../people.ts'
-import { calendarToken, invitationCode, personToken } from '../tokens.ts'
-import { applyToWorkspace } from '../transaction.ts'
-import { isoOrNull } from '../views/format.ts'
-import { time } from '../views/message-schemas.ts'
+import { isCalled, newPerson, presentPeople } from '../people.ts'
+import { changePerson, cutOff, revoked } from '../person-changes.ts'
+import { invitationCode } from '../tokens.ts'
+import { language, meView, personView, role, viewMe, viewPerson } from '../views/people.ts'
 import { listOf } from '../views/schemas.ts'
-import { operation, type PersonCall, paging } from './operation.ts'
+import { operation, pageFrom, paging } from './operation.ts'
 
-const role = z.enum(['owner', 'member', 'viewer'])
 const name = z
   .string()
   .trim()
@@ -26,91 +17,6 @@ const name = z
   .regex(/^\P{Cc}+$/u, 'must be one line')
 const profile = { name: name.optional(), email: z.email().nullable().optional() }
 const ofPerson = z.strictObject({ id: z.string().describe('Or their name') })
-
-const personView = z.object({
-  id: z.string(),
-  name: z.string(),
-  role,
-  status: z.enum(['invited', 'active', 'removed']),
-  runsServer: z.boolean().describe('The first owner, who stays one'),
-  invitedUntil: time.nullable(),
-  email: z.string().nullable(),
-  slack: z.string().nullable().describe('The Slack user who answers in their name'),
-})
-
-const language = z.enum(LANGUAGES).nullable().describe('With null, that of each request’s Accept-Language')
-
-const meView = personView.extend({
-  language,
-  token: z.string(),
-  link: z.string().describe('Signs another browser in as you'),
-  calendar: z.string().describe('The iCalendar feed of due dates'),
-})
-
-type Edit = { [Field in keyof Person]?: Person[Field] | undefined }
-
-function viewPerson({
-  id,
-  name,
-  role,
-  status,
-  invited_until: until,
-  email,
-  slack,
-}: Person): z.infer<typeof personView> {
-  const invitedUntil = isoOrNull(until === null ? null : Number(until))
-  return { id, name, role, status, runsServer: id === FIRST_OWNER, invitedUntil, email, slack }
-}
-
-function viewMe(app: App, person: Person): z.infer<typeof meView> {
-  const [address, token] = [publicAddress(app), personToken(app, person)]
-  const calendar = `${address}/api/calendar.ics?key=${calendarToken(app, person)}`
-  return { ...viewPerson(person), language: person.language, token, link: `${address}/?token=${token}`, calendar }
-}
-
-function requireConsistent(person: Person, everyone: Person[]): void {
-  const others = everyone.filter(({ id }) => id !== person.id)
-  if (person.id === FIRST_OWNER && (person.role !== 'owner' || person.status !== 'active'))
-    throw new Refusal('conflict', 'person_is_founder')
-  if (others.some((other) => isCalled(other, person.name)))
-    throw new Refusal('conflict', 'person_name_taken', { name: person.name })
-  const double = others.find(({ slack }) => slack !== null && slack === person.slack)
-  if (double) throw new Refusal('conflict', 'person_slack_taken', { name: double.name })
-}
-
-function changePerson(
-  { app, actor }: PersonCall,
-  who: string | Person,
-  entry: TextCode,
-  edit: (person: Person) => Edit,
-): Promise<Person> {
-  return decide(app, async (transaction) => {
-    const { db } = transaction.writing
-    const before = typeof who === 'string' ? await personNamed(db, who) : who
-    const person: Person = {
-      ...before,
-      ...Object.fromEntries(Object.entries(edit(before)).filter(([, value]) => value !== undefined)),
-    }
-    requireConsistent(person, await presentPeople(db))
-    await (typeof who === 'string' ? updatePerson(db, person.id, person) : addPerson(db, person))
-    const isRevoked = person.token_epoch !== before.token_epoch
-    if (isRevoked) await removeDevices(db, person.id)
-    if (isRevoked || person.role !== before.role) transaction.afterCommit.push(() => app.events.emit('rights', person))
-    await applyToWorkspace(transaction, actor, (change) =>
-      record(change, text(entry, { name: person.name, role: text(`role_${person.role}`) })),
-    )
-    return person
-  })
-}
-
-function revoked({ token_epoch: epoch }: Person): Edit {
-  return { token_epoch: epoch + 1, invited_until: null }
-}
-
-/** An answer in Slack needs no token. */
-function cutOff(person: Person): Edit {
-  return { ...revoked(person), slack: null }
-}
 
 export const peopleOperations = {
   'GET /api/me': operation({
@@ -148,10 +54,7 @@ export const peopleOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(personView),
-    async handle({ app }, { limit, after = 0 }) {
-      const [people, end] = [await presentPeople(app.store.db), after + limit]
-      return { items: people.slice(after, end).map(viewPerson), next: end < people.length ? String(end) : null }
-    },
+    handle: async ({ app }, page) => pageFrom((await presentPeople(app.store.db)).map(viewPerson), page),
   }),
 
   'POST /api/invitations': operation({

@@ -12,7 +12,7 @@ import { adapterOf } from '../agents.ts'
 import { changeTask } from '../decide.ts'
 import { readTask } from '../read-task.ts'
 import { catchUp } from '../sensors/transcripts.ts'
-import type { reportReplyView } from '../views/schemas.ts'
+import type { reportReplyView } from '../views/task-schemas.ts'
 import type { TaskCall } from './operation.ts'
 
 type Reply = z.infer<typeof reportReplyView>

@@ -15,7 +15,7 @@ import { keepFile } from '../delivered-files.ts'
 import { planLaunch } from '../launching.ts'
 import { readTask } from '../read-task.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
-import { reportReplyView, stepSchema } from '../views/schemas.ts'
+import { reportReplyView, stepSchema } from '../views/task-schemas.ts'
 import { moment, operation, timeOf, withinMessageLimit, words } from './operation.ts'
 import { mainAgentReport, reply, report, statusOf } from './reporting.ts'
 

@@ -18,8 +18,9 @@ import {
 } from '../repo-changes.ts'
 import { requireShareable, viewRepo } from '../repos.ts'
 import { openSites } from '../slots.ts'
-import { listOf, repoView, workspaceView } from '../views/schemas.ts'
-import { operation, paging, words } from './operation.ts'
+import { listOf } from '../views/schemas.ts'
+import { repoView, workspaceView } from '../views/workspace-schemas.ts'
+import { operation, pageFrom, paging, words } from './operation.ts'
 
 export function absolutePath(written: string): string {
   const path = expandTilde(written)
@@ -65,13 +66,9 @@ export const workspaceOperations = {
     access: 'read',
     input: z.strictObject(paging),
     output: listOf(repoView),
-    async handle({ app, say }, { limit, after = 0 }) {
-      const repos = await listRepos(app.store.db, app.host)
-      const end = after + limit
-      return {
-        items: await Promise.all(repos.slice(after, end).map((repo) => viewRepo(app, repo, say))),
-        next: end < repos.length ? String(end) : null,
-      }
+    async handle({ app, say }, page) {
+      const { items, next } = pageFrom(await listRepos(app.store.db, app.host), page)
+      return { items: await Promise.all(items.map((repo) => viewRepo(app, repo, say))), next }
     },
   }),
 

@@ -13,8 +13,8 @@ import type { AskWithTask } from '../../store/ask-queries.ts'
 import type { NoticeSubject } from '../../store/notices.ts'
 import type { App } from '../app.ts'
 import { unitKindNamed } from '../units/kinds.ts'
+import type { AskView, InboxView } from './ask-schemas.ts'
 import { iso, isoOrNull, wordsOrNull } from './format.ts'
-import type { AskView, InboxView } from './schemas.ts'
 
 const DAY_MS = 86_400_000
 

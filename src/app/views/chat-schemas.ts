@@ -1,7 +1,7 @@
 import * as z from 'zod'
+import { askView } from './ask-schemas.ts'
 import { goalDraftView } from './goal-schemas.ts'
-import { time } from './message-schemas.ts'
-import { askView, autonomySchema, listOf } from './schemas.ts'
+import { autonomySchema, listOf, time } from './schemas.ts'
 
 const proposedTaskView = z.object({
   title: z.string(),

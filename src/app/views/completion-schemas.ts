@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { LABELS } from '../../rules/tasks/task.ts'
-import { actor, messageView, time } from './message-schemas.ts'
+import { messageView } from './message-schemas.ts'
+import { actor, time } from './schemas.ts'
 
 export const prView = z.object({
   id: z.string(),
@@ -87,3 +88,5 @@ export const diffView = z.object({
   ),
   omittedFiles: z.number(),
 })
+
+export type DiffView = z.infer<typeof diffView>

@@ -7,7 +7,7 @@ import type { Say } from '../../rules/text/words.ts'
 import type { App } from '../app.ts'
 import { readTask } from '../read-task.ts'
 import { iso, isoOrNull } from './format.ts'
-import type { TaskDetailView } from './schemas.ts'
+import type { TaskDetailView } from './task-schemas.ts'
 
 export function viewPr(task: Task, pr: Pr): TaskDetailView['prs'][number] {
   const { id, forge, repo, branch, base, head, state, mergeCommit, hosted } = pr

@@ -2,9 +2,10 @@ import * as z from 'zod'
 import { EXECUTION, PROGRESS } from '../../rules/goals/goal.ts'
 import { CONTROLS } from '../../rules/goals/lifecycle.ts'
 import { STOP_CAUSES } from '../../rules/goals/membership.ts'
+import { askView } from './ask-schemas.ts'
 import { prView } from './completion-schemas.ts'
-import { time } from './message-schemas.ts'
-import { askView, autonomySchema, journalEntryView, taskView } from './schemas.ts'
+import { autonomySchema, time } from './schemas.ts'
+import { journalEntryView, taskView } from './task-schemas.ts'
 
 export const mainMergeSchema = z.enum(['approve', 'auto'])
 

@@ -1,8 +1,5 @@
 import * as z from 'zod'
-
-export const time = z.iso.datetime()
-export const actor = z.enum(['person', 'agent', 'manager', 'server'])
-export const person = z.string().nullable().describe('The id of the person, if it was one')
+import { actor, person, time } from './schemas.ts'
 
 export const messageView = z.object({
   id: z.string(),
@@ -15,3 +12,5 @@ export const messageView = z.object({
   statusAt: time,
   can: z.array(z.enum(['withdraw', 'retry'])),
 })
+
+export type MessageView = z.infer<typeof messageView>

@@ -17,7 +17,8 @@ import { readTask } from '../read-task.ts'
 import { viewAsk } from './asks.ts'
 import { viewAmendment, viewCertificate, viewPr, viewSubtask } from './completion.ts'
 import { iso, isoOrNull, wordsOrNull } from './format.ts'
-import type { JournalEntryView, MessageView, TaskDetailView, TaskView } from './schemas.ts'
+import type { MessageView } from './message-schemas.ts'
+import type { JournalEntryView, TaskDetailView, TaskView } from './task-schemas.ts'
 
 const MESSAGES_SHOWN = 200
 

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { CLAIMED_TRIGGERS, TICKET_STATES } from '../../rules/waves/queue.ts'
 import { VERDICTS } from '../../rules/waves/wave.ts'
-import { actor, time } from './message-schemas.ts'
+import { actor, time } from './schemas.ts'
 
 export const taskTicketView = z.object({
   id: z.string(),
