@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs'
 import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { askGit, git } from './git.ts'
-import { branchTips, isAncestor } from './refs.ts'
+import { git } from './git.ts'
+import { branchTips, forkPoint, isAncestor } from './refs.ts'
 
 interface DiffFile {
   path: string
@@ -57,7 +57,7 @@ const diffOptions = {
 /** What `head` changes since it left the base. */
 export async function readDiff({ root, base, baseCommit, head }: DiffRequest): Promise<Diff> {
   const [start, to] = await Promise.all([requireCommit(root, baseCommit), requireCommit(root, head)])
-  const from = await forkPoint(root, base, start, to)
+  const from = await startOfWork(root, base, start, to)
   // Git writes to files, so that a diff of any size can be read a piece at a time.
   const scratch = await mkdtemp(join(tmpdir(), 'vigie-diff-'))
   const write = async (name: string, format: string[]): Promise<string> => {
@@ -79,11 +79,11 @@ function requireCommit(root: string, revision: string): Promise<string> {
   return git(root, ['rev-parse', '--verify', '--end-of-options', `${revision}^{commit}`])
 }
 
-async function forkPoint(root: string, base: string, baseCommit: string, head: string): Promise<string> {
+async function startOfWork(root: string, base: string, baseCommit: string, head: string): Promise<string> {
   const tips = (await branchTips(root, base)).map(({ commit }) => commit)
   for (const tip of tips) if (await isAncestor(root, head, tip)) return baseCommit
   // `baseCommit` counts as a tip, for a base that was since rewritten or deleted.
-  return (await askGit(root, ['merge-base', head, baseCommit, ...tips])) ?? baseCommit
+  return (await forkPoint(root, head, baseCommit, ...tips)) ?? baseCommit
 }
 
 /** Git lists every file's status, then every file's counts in the same order. */

@@ -10,6 +10,8 @@ export interface GitOptions {
   /** Settings for this call, as `key=value`. */
   config?: string[]
   timeoutMs?: number
+  /** Says that the answer depends on these revisions and nothing else, so that it may be remembered. */
+  onlyAbout?: string[]
 }
 
 /** For what writes a whole checkout, or may run hooks and download. */
@@ -26,7 +28,7 @@ const inherited =
 /** Runs git and leaves its exit code to the caller. */
 export function tryGit(folder: string, args: string[], options: GitOptions = {}): Promise<RunResult> {
   const ask = (): Promise<RunResult> => runGit(folder, args, options)
-  return options.env || options.config ? ask() : remembering(folder, args, options.input, ask)
+  return options.onlyAbout ? remembering(JSON.stringify([folder, args, options]), options.onlyAbout, ask) : ask()
 }
 
 /** Waits a little for a lock that another git holds. */

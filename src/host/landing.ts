@@ -1,6 +1,6 @@
-import { askGit, git, lines, records } from './git.ts'
+import { git, lines, records } from './git.ts'
 import { changedPaths, mergeTrees } from './merge-trees.ts'
-import { branchTips } from './refs.ts'
+import { branchTips, forkPoint } from './refs.ts'
 
 const sampledPaths = 50
 const maxTrialMerges = 200
@@ -13,7 +13,7 @@ export async function baseCommits(root: string, base: string): Promise<string[]>
 /** The commit that brought all of `head` into the base, by merge, fast-forward, rebase or squash; else null. */
 export async function findLanding(root: string, head: string, bases: string[]): Promise<string | null> {
   for (const base of bases) {
-    const fork = await askGit(root, ['merge-base', head, base])
+    const fork = await forkPoint(root, head, base)
     if (!fork) continue
     const landing = fork === head ? await findMerge(root, head, base) : await findRewrite(root, head, base, fork)
     if (landing) return landing
@@ -24,10 +24,11 @@ export async function findLanding(root: string, head: string, bases: string[]): 
 /** The oldest commit on the base's own line that descends from `head`, or `head` if it is on that line. */
 async function findMerge(root: string, head: string, base: string): Promise<string> {
   const range = `${head}..${base}`
-  const line = lines(await git(root, ['rev-list', '--first-parent', '--parents', '--reverse', range]))
+  const options = { onlyAbout: [head, base] }
+  const line = lines(await git(root, ['rev-list', '--first-parent', '--parents', '--reverse', range], options))
   const commits = line.map((entry) => entry.split(' '))
   if (commits.length === 0 || commits[0]?.[1] === head) return head
-  const descendants = new Set(lines(await git(root, ['rev-list', '--ancestry-path', range])))
+  const descendants = new Set(lines(await git(root, ['rev-list', '--ancestry-path', range], options)))
   return commits.find(([commit = '']) => descendants.has(commit))?.[0] ?? base
 }
 
@@ -35,7 +36,9 @@ async function findRewrite(root: string, head: string, base: string, fork: strin
   const paths = await changedPaths(root, fork, head)
   if (paths.length === 0) {
     // The branch may have merged the base back after it was squashed there.
-    const own = await git(root, ['rev-list', '--max-count=1', '--no-merges', head, `^${base}`])
+    const own = await git(root, ['rev-list', '--max-count=1', '--no-merges', head, `^${base}`], {
+      onlyAbout: [head, base],
+    })
     return own && own !== head ? findLanding(root, own, [base]) : null
   }
   if (fork === base) return null

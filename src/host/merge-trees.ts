@@ -42,7 +42,8 @@ async function mergeInScratch(root: string, ours: string, theirs: string): Promi
 }
 
 export async function changedPaths(root: string, from: string, to: string): Promise<string[]> {
-  return records(await git(root, ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=none', from, to]))
+  const args = ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=none', from, to]
+  return records(await git(root, args, { onlyAbout: [from, to] }))
 }
 
 /** Makes a commit that no branch holds yet. */

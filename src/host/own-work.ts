@@ -1,6 +1,7 @@
-import { askGit, git, lines } from './git.ts'
+import { git, lines } from './git.ts'
 import { findLanding } from './landing.ts'
 import { changedPaths } from './merge-trees.ts'
+import { forkPoint } from './refs.ts'
 
 export interface Commit {
   hash: string
@@ -19,13 +20,13 @@ export async function commitsAhead(root: string, head: string, bases: string[]):
   const list = async (filter: string): Promise<Commit[]> => {
     const range = [head, ...bases.map((base) => `^${base}`), '--']
     const args = ['log', '--topo-order', `--max-count=${maxCommits}`, '--encoding=UTF-8', '--format=%H %s', filter]
-    return lines(await git(root, [...args, ...range])).map(parseCommit)
+    return lines(await git(root, [...args, ...range], { onlyAbout: [head, ...bases] })).map(parseCommit)
   }
   const commits = await list('--no-merges')
   if (commits.length > 0) return commits
   const merges = await list('--merges')
   if (merges.length === 0) return []
-  const fork = await askGit(root, ['merge-base', head, ...bases])
+  const fork = await forkPoint(root, head, ...bases)
   return fork && (await changedPaths(root, fork, head)).length === 0 ? [] : merges
 }
 

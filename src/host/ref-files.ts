@@ -2,8 +2,10 @@
  * Short cuts past git for the commonest questions, since starting it costs far more than the answer. Each knows only
  * an ordinary checkout's plain files, and gives undefined for anything else, which is then put to git.
  */
+
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { isFullHash } from './hashes.ts'
 
 function contentOf(path: string): string | undefined {
   try {
@@ -30,7 +32,8 @@ export function branchInHeadFile(root: string): string | undefined {
 /** A branch's own file outranks its packed copy. The name must be a valid one. */
 export function commitInBranchFile(root: string, branch: string): string | undefined {
   const gitDir = plainGitDir(root)
-  return gitDir && /^([0-9a-f]{40}|[0-9a-f]{64})\n$/.exec(contentOf(join(gitDir, 'refs/heads', branch)) ?? '')?.[1]
+  const content = gitDir && contentOf(join(gitDir, 'refs/heads', branch))?.trimEnd()
+  return content && isFullHash(content) ? content : undefined
 }
 
 /** False only where there is certainly none. */

@@ -41,9 +41,19 @@ test('what is asked about a name, or about a commit that has yet to arrive, is n
   const root = makeRepo(folder)
   const clone = cloneRepo(root, join(folder, 'clone'))
   const commit = commitFile(root, 'a', 'a')
-  const last = (revision: string) => askVigiesGit(clone, ['rev-list', '--max-count=1', revision])
+  const last = (revision: string) =>
+    askVigiesGit(clone, ['rev-list', '--max-count=1', revision], { onlyAbout: [revision] })
   expect(await last('origin/main')).not.toBe(commit)
   await expect(last(commit)).rejects.toThrow()
   git(clone, 'fetch', '--quiet')
   expect([await last('origin/main'), await last(commit)]).toEqual([commit, commit])
+})
+
+test('an answer about hashes is remembered only for a caller that says so', async () => {
+  const root = makeRepo(scratchFolder())
+  const commit = commitFile(root, 'a', 'a')
+  const count = (options = {}) => askVigiesGit(root, ['rev-list', '--count', commit], options)
+  expect([await count(), await count({ onlyAbout: [commit] })]).toEqual(['2', '2'])
+  git(root, 'replace', '--graft', commit)
+  expect([await count(), await count({ onlyAbout: [commit] })]).toEqual(['1', '2'])
 })

@@ -11,10 +11,6 @@ export function isBranchName(name: string): boolean {
   return !/^$|^@$|^HEAD$|^[-/]|[/.]$|(^|\/)\.|\.lock(\/|$)|\.\.|\/\/|@\{|[~^:?*[\\]|[^!-~\u0080-\uffff]/.test(name)
 }
 
-export function shortHash(commit: string): string {
-  return commit.slice(0, 7)
-}
-
 /** Null unless that is the hash of a commit which the repository still has. */
 export async function findCommit(root: string, hash: string): Promise<string | null> {
   return /^[0-9a-f]{4,64}$/.test(hash) ? resolveCommit(root, hash) : null
@@ -57,7 +53,13 @@ export async function branchTips(root: string, branch: string): Promise<BranchTi
 }
 
 export async function isAncestor(root: string, ancestor: string, descendant: string): Promise<boolean> {
-  return (await askGit(root, ['merge-base', '--is-ancestor', ancestor, descendant])) !== null
+  const pair = [ancestor, descendant]
+  return (await askGit(root, ['merge-base', '--is-ancestor', ...pair], { onlyAbout: pair })) !== null
+}
+
+/** Where `head` parted from the others. Null when they share no history. */
+export function forkPoint(root: string, head: string, ...others: string[]): Promise<string | null> {
+  return askGit(root, ['merge-base', head, ...others], { onlyAbout: [head, ...others] })
 }
 
 /** The branches, tags and remote-tracking branches that keep a commit. */

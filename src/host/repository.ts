@@ -53,7 +53,7 @@ export async function readCommittedFile(root: string, branch: string, file: stri
   const [tip] = await branchTips(root, branch)
   if (!tip) return null
   const args = ['cat-file', '--batch', '--follow-symlinks']
-  const object = await git(root, args, { input: `${tip.commit}:${file}\n` })
+  const object = await git(root, args, { input: `${tip.commit}:${file}\n`, onlyAbout: [tip.commit] })
   const header = /^[0-9a-f]+ blob \d+\n/.exec(object)
   return header ? object.slice(header[0].length) : null
 }

@@ -1,11 +1,12 @@
 import { join, sep } from 'node:path'
+import { shortHash } from '../rules/prs/pr.ts'
 import { type Text, text } from '../rules/text/text.ts'
 import { type Checkout, commonGitDir, operationUnderWay, uncommittedChanges } from './checkouts.ts'
 import { canonicalPath, exists, isFolder, listPaths } from './files.ts'
 import { askGit, git, lines } from './git.ts'
 import { baseCommits, findLanding } from './landing.ts'
 import { commitsAhead, commitsNotLanded } from './own-work.ts'
-import { branchHead, refsContaining, shortHash } from './refs.ts'
+import { branchHead, refsContaining } from './refs.ts'
 
 // A worktree's submodules are clones of its own, which go with it.
 const printIfUnpushed = 'test -z "$(git rev-list -1 --all --not --remotes --tags)" || printf "%s\\n" "$displaypath"'

@@ -1,12 +1,12 @@
-import { askGit } from '../../host/git.ts'
 import { baseCommits, findLanding } from '../../host/landing.ts'
 import { changedPaths } from '../../host/merge-trees.ts'
+import { forkPoint } from '../../host/refs.ts'
 import type { Goal } from '../../rules/goals/goal.ts'
 
 /** The target's commit from which the head differs in nothing, if there is one. */
 async function equalInTarget(root: string, head: string, targets: string[]): Promise<string | null> {
   for (const target of targets) {
-    const fork = await askGit(root, ['merge-base', head, target])
+    const fork = await forkPoint(root, head, target)
     if (fork && (await changedPaths(root, fork, head)).length === 0) return fork
   }
   return null
