@@ -5,6 +5,7 @@ import { text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
 import type { HookCall, HookReply, SessionLink } from '../adapter.ts'
 import { marked } from '../marker.ts'
+import { isMainAgentsTool, reportIn, TOOL_PREFIX } from '../vigie-tools.ts'
 import { callAnnounced, callsEnded } from './calls.ts'
 import { onPermissionRequest } from './dialogs.ts'
 import { askGate, atPause, unreadCall } from './gate.ts'
@@ -12,8 +13,6 @@ import { type Payload, payloadSchema } from './payload.ts'
 import { subagentFolder } from './probe.ts'
 
 const NOTHING: HookReply = { output: null }
-const TOOL_PREFIX = 'mcp__vigie__'
-const MAIN_AGENT_TOOL = /^mcp__vigie__(milestone|set_steps|ask|finish)$/
 const MAIN_AGENT_COMMAND = /(^|[;&|(\n])\s*(\S*\/)?vigie\s+report\s+(milestone|steps|ask|finish)\b/
 const MODES: Partial<Record<string, Autonomy | 'plan'>> = {
   plan: 'plan',
@@ -80,8 +79,7 @@ async function beforeToolUse(session: SessionLink, payload: Payload): Promise<Ho
   const decide = (decision: object): HookReply => ({
     output: { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } },
   })
-  const speaksForTask =
-    MAIN_AGENT_TOOL.test(tool) || (tool === 'Bash' && MAIN_AGENT_COMMAND.test(String(input.command)))
+  const speaksForTask = isMainAgentsTool(tool) || (tool === 'Bash' && MAIN_AGENT_COMMAND.test(String(input.command)))
   const denial =
     payload.agent_id && speaksForTask ? inWords(text('report_from_subagent')) : await askGate(session, payload)
   if (denial) return decide({ permissionDecision: 'deny', permissionDecisionReason: denial })
@@ -104,9 +102,9 @@ async function withNotes(session: SessionLink, hookEventName: string): Promise<H
   }
 }
 
-function missedReport({ tool_name: tool, tool_input: input, tool_use_id: id, agent_id }: Payload): HookReply {
-  if (!id || !tool.startsWith(TOOL_PREFIX) || (agent_id && MAIN_AGENT_TOOL.test(tool))) return NOTHING
-  return { missedReport: { tool: tool.slice(TOOL_PREFIX.length), input, id } }
+function missedReport({ tool_name, tool_input: input, tool_use_id: id, agent_id }: Payload): HookReply {
+  const tool = reportIn(tool_name, Boolean(agent_id))
+  return id && tool ? { missedReport: { tool, input, id } } : NOTHING
 }
 
 export async function onHook(session: SessionLink, call: HookCall): Promise<HookReply> {

@@ -9,6 +9,7 @@ import type { LaunchPlan, OutgoingMessage, SessionLink } from '../adapter.ts'
 import { gateHookCommand, hasStandingOrder } from '../gate-hook.ts'
 import { marked } from '../marker.ts'
 import { protocolFor } from '../protocol.ts'
+import { TOOL_PREFIX } from '../vigie-tools.ts'
 
 /** Linux allows one argument 128 KiB. A longer prompt is pasted instead. */
 const MAX_ARGUMENT_BYTES = 100 * 1024
@@ -60,7 +61,7 @@ function hooks(session: SessionLink, protocolFile: string): object {
     // A process of its own can reconnect after a restart of the server; an HTTP hook is never retried.
     PermissionRequest: [{ hooks: [run([...vigie.hookCommand, 'wait'], DIALOG_TIMEOUT_S)] }],
     PostToolUseFailure: [
-      { matcher: 'mcp__vigie__.*', hooks: [run([...vigie.hookCommand, 'spool-report'])] },
+      { matcher: `${TOOL_PREFIX}.*`, hooks: [run([...vigie.hookCommand, 'spool-report'])] },
       { matcher: `^${shells}`, ...http },
     ],
   }

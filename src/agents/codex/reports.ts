@@ -1,13 +1,11 @@
 import * as z from 'zod'
 import type { Task } from '../../rules/tasks/task.ts'
 import type { HookCall, HookReply, SessionLink } from '../adapter.ts'
+import { reportIn } from '../vigie-tools.ts'
 import { onGateHook } from './gate.ts'
 
-const TOOL_PREFIX = 'mcp__vigie__'
-const MAIN_AGENT_TOOL = /^(milestone|set_steps|ask|finish)$/
-
 const payloadSchema = z.object({
-  tool_name: z.string().startsWith(TOOL_PREFIX),
+  tool_name: z.string(),
   tool_input: z.unknown(),
   tool_use_id: z.string(),
   /** Set on a sub-agent's calls. */
@@ -18,9 +16,8 @@ const payloadSchema = z.object({
 export async function onHook(session: SessionLink, call: HookCall): Promise<HookReply> {
   if (!call.replayed) return { output: await onGateHook(session, call.payload) }
   const payload = payloadSchema.safeParse(call.payload).data
-  if (!payload) return { output: null }
-  const tool = payload.tool_name.slice(TOOL_PREFIX.length)
-  if (payload.agent_id && MAIN_AGENT_TOOL.test(tool)) return { output: null }
+  const tool = payload && reportIn(payload.tool_name, Boolean(payload.agent_id))
+  if (!payload || !tool) return { output: null }
   return { missedReport: { tool, input: payload.tool_input, id: payload.tool_use_id } }
 }
 
