@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { cloneRepo, commitFile, git, makeRepo, writeFiles } from './support/git.ts'
@@ -117,6 +117,16 @@ test('a failed setup shows its output and leaves nothing, and Retry starts the a
   writeFileSync(join(vigie.userHome, 'mended'), '')
   await vigie.answer(ask, 'retry')
   await vigie.until(id, { session: 'running', attempt: 2, asks: [] })
+  await expect.poll(() => contentOf(join(worktree, 'seen'))).toBe('ready\n')
+
+  // The same holds for a worktree that has to be put back.
+  await vigie.call('POST /api/tasks/{id}/stop', { id })
+  await vigie.until(id, { session: 'closed' })
+  for (const path of [worktree, join(vigie.userHome, 'mended')]) rmSync(path, { recursive: true })
+  await vigie.call('POST /api/tasks/{id}/resume', { id })
+  const again = await vigie.ask(id, 'blocked')
+  writeFileSync(join(vigie.userHome, 'mended'), '')
+  await vigie.answer(again, 'retry')
   await expect.poll(() => contentOf(join(worktree, 'seen'))).toBe('ready\n')
 })
 

@@ -99,7 +99,7 @@ export async function answerAsk(
 ): Promise<AskWithTask> {
   const { app, actor } = call
   const { ask, task, other = null } = await requireOwnAsk(app.store.db, actor, id)
-  const words = given ?? ask.default ?? (isOpen(ask) ? null : '')
+  const words = given ?? ask.default ?? (isOpen(ask) && ask.version === version ? null : '')
   if (words === null) throw new Refusal('invalid', 'ask_needs_answer')
   // The terminal may have answered, or the branch moved, a moment ago.
   if (task && isOpen(ask)) await (ask.cause.type === 'pr' ? lookAtBranch(app, task.id) : catchUp(app, task.id))

@@ -2,7 +2,7 @@ import type { Denial, ToolCall } from '../agents/adapter.ts'
 import { marked } from '../agents/marker.ts'
 import { holdCall, isCallHeld, unsentAmendments } from '../rules/amendments/holding.ts'
 import { isActHeld, judgeCall } from '../rules/guard/acts.ts'
-import type { Message } from '../rules/messages/message.ts'
+import { type Message, signed } from '../rules/messages/message.ts'
 import type { Task, TaskChange } from '../rules/tasks/task.ts'
 import { text } from '../rules/text/text.ts'
 import { inWords } from '../rules/text/words.ts'
@@ -11,7 +11,7 @@ import { changeTask } from './decide.ts'
 import { gateSharedCall } from './waves/gate.ts'
 
 function denyForAmendments(change: TaskChange, roomCharacters = Infinity): Denial {
-  const wordsOf = ({ id, body }: Message): string => marked(id, inWords(body))
+  const wordsOf = ({ id, sender, body }: Message): string => marked(id, inWords(signed(sender, body)))
   const canCarry = unsentAmendments(change.unit).map(wordsOf).join('').length <= roomCharacters
   const amendments = holdCall(change, canCarry).map(wordsOf)
   return { reason: inWords(text(canCarry ? 'tell_call_held' : 'tell_call_held_for_message')), amendments }

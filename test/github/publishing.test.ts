@@ -57,7 +57,7 @@ test('what happens to a PR on GitHub reaches its task', async () => {
   const { vigie, github, act, offered, published } = await startHosted()
   const { id } = await published()
   github.setDraft(APP, 1)
-  await vigie.until(id, { label: 'idle', why: 'Finished, but PR #1 is a draft', asks: [] })
+  await vigie.until(id, { why: expect.stringContaining('PR #1 is a draft'), asks: [{ kind: 'review' }] })
   github.setDraft(APP, 1, false)
   await offered(id)
 

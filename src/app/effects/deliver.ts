@@ -12,7 +12,7 @@ import {
   nextToSend,
   notesToLeave,
 } from '../../rules/messages/delivery.ts'
-import type { Message } from '../../rules/messages/message.ts'
+import { type Message, signed } from '../../rules/messages/message.ts'
 import type { Task, TaskChange } from '../../rules/tasks/task.ts'
 import { text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
@@ -27,9 +27,7 @@ const SLOWEST_RETRY_MS = 5000
 const inTurn = serialByKey()
 
 function outgoing({ id, sender, body }: Message): OutgoingMessage {
-  const fromPerson = sender.kind === 'person'
-  const signed = text(sender.kind === 'manager' ? 'tell_from_manager' : 'tell_from_vigie', { body })
-  return { id, fromPerson, text: inWords(fromPerson ? body : signed) }
+  return { id, fromPerson: sender.kind === 'person', text: inWords(signed(sender, body)) }
 }
 
 /** What was amended before the start goes with the prompt, so that the agent never acts without it. */

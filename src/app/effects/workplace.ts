@@ -4,8 +4,10 @@ import { runShell } from '../../host/shell.ts'
 import { createWorktree, discardWorktree, restoreWorktree } from '../../host/worktrees.ts'
 import type { Guard } from '../../rules/guard/acts.ts'
 import { Refusal } from '../../rules/refusal.ts'
+import { worktreeMissing } from '../../rules/tasks/launch.ts'
 import type { Task, Workplace } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
+import { changeTask } from '../decide.ts'
 import { bringBranch } from '../goals/goals.ts'
 import { startingCommit } from '../hosting.ts'
 import { repoSettings } from '../repos.ts'
@@ -55,13 +57,18 @@ async function describeFound({ path, baseCommit }: Workplace): Promise<Partial<W
 }
 
 /** Returns what it learnt. A worktree that an agent has used is never made again, only put back if it has gone. */
-export async function prepareWorkplace(app: App, { workplace, parent, goal, repo }: Task): Promise<Partial<Workplace>> {
+export async function prepareWorkplace(
+  app: App,
+  { id, workplace, parent, goal, repo }: Task,
+): Promise<Partial<Workplace>> {
   const { kind, root, path, branch, state } = workplace
   if (kind === 'shared') return { sharing: await sharedCheckouts(app, repo) }
   if (kind === 'found' || !root || !branch) return describeFound(workplace)
   if (state === 'planned' && goal) await bringBranch(app, goal.id, { host: app.host, root })
   if (state === 'planned') return makeWorktree(app, { root, path, branch }, (parent || goal) && workplace.base)
   if (state === 'ready' && (await isFolder(path))) return {}
+  // Until its setup has passed, the folder that comes back must not pass for a ready one.
+  if (state === 'ready') await changeTask(app, id, worktreeMissing)
   await restoreWorktree({ root, path, branch })
   await runSetup(app, root, path)
   return {}

@@ -3,8 +3,8 @@ import type { Pane } from '../../host/tmux.ts'
 import { adoptedSessionBack } from '../../rules/tasks/adoption.ts'
 import { sessionExited } from '../../rules/tasks/exit.ts'
 import { sessionReady } from '../../rules/tasks/launch.ts'
-import { sessionAbsent, sessionPresent } from '../../rules/tasks/session.ts'
-import { hasProcess, type Task, type TaskChange } from '../../rules/tasks/task.ts'
+import { sessionAbsent, sessionPresent, strayGone } from '../../rules/tasks/session.ts'
+import { hasProcess, hasStrays, type Task, type TaskChange } from '../../rules/tasks/task.ts'
 import { adapterOf } from '../agents.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
@@ -88,9 +88,16 @@ export async function lookAtPanes(app: App): Promise<void> {
   const isSettled = (task: Task): boolean =>
     hasProcess(task) && !task.readOnly && !app.jobs.isPending(task.id, 'launch')
   const tasks = [...app.followed.values()].filter(isSettled)
-  if (tasks.length === 0) return
+  const withStrays = [...app.followed.values()].filter(hasStrays)
+  if (tasks.length === 0 && withStrays.length === 0) return
   const panes = new Map((await app.tmux.panes()).map((pane) => [pane.name, pane]))
   await Promise.all(tasks.map((task) => notePane(app, task, panes.get(sessionName(task.id)) ?? null)))
+  for (const { id, strays = [] } of withStrays) {
+    for (const stray of strays) {
+      if (panes.get(sessionName(stray.id))?.dead !== false)
+        await changeTask(app, id, (change) => strayGone(change, stray.id))
+    }
+  }
 }
 
 export const lookAtEveryHostsPanes = onEveryHost('lookAtPanes', lookAtPanes)

@@ -63,10 +63,14 @@ export const completion = {
   pr_has_conflicts: ', avec des conflits',
   publish_no_remote: 'Le dépôt n’a plus de dépôt distant sur la forge ; rétablissez-le, puis réessayez.',
   ask_publish_failed: 'Certifiée, mais sa PR n’a pas pu être ouverte ou mise à jour. {{why}}',
+  ask_conflict_rounds: 'Sa branche est toujours en conflit avec {{base}}',
+  ask_review_draft:
+    'Certifiée, mais la PR #{{number}} est un brouillon : marquez-la prête sur GitHub pour la fusionner',
   ask_feedback_rounds:
     'La PR #{{number}} a encore des vérifications en échec, des commentaires ou des conflits après {{count}} passes',
   ask_feedback_rounds_one:
     'La PR #{{number}} a encore des vérifications en échec, des commentaires ou des conflits après {{count}} passe',
+  ended_pr_ready: 'sa PR n’est plus un brouillon',
   ended_pr_linked: 'la tâche a une PR',
   ended_pr_mended: 'il ne reste rien à corriger sur sa PR',
   ended_result_changed: 'le résultat a changé',
@@ -77,6 +81,7 @@ export const completion = {
   journal_hosted_pr_opened: 'PR #{{number}} ouverte',
   journal_pr_enqueued: 'La PR est dans la file de fusion',
   journal_pr_dequeued: 'La PR a quitté la file de fusion sans être fusionnée',
+  journal_conflict_sent: 'Conflit avec {{base}} signalé à l’agent',
   journal_feedback_sent: '{{count}} remarques transmises sur la PR #{{number}}',
   journal_feedback_sent_one: '{{count}} remarque transmise sur la PR #{{number}}',
   ask_merge_held: 'L’agent veut fusionner : {{command}}',

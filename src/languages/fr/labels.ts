@@ -42,6 +42,8 @@ export const labels = {
     'Cette session a été lancée hors de Vigie, qui ne fait que la lire. Répondez dans son terminal, ou quittez-la et relancez-la ici.',
   notice_absent:
     'La session est introuvable depuis {{absentAt}}. Reprenez-la maintenant, ou attendez qu’elle revienne.',
+  notice_stray_session:
+    '« {{title}} » a été fondue dans cette tâche, et son agent tourne encore. Arrêter y met fin aussi.',
   notice_still_running:
     'Cette tâche est abandonnée, mais son agent tourne encore. Arrêtez-le quand vous n’en aurez plus besoin.',
   notice_lower_autonomy:

@@ -128,3 +128,15 @@ test('a resume starts from the checkpoint, with every amendment that stands', ()
   world.deliver()
   expect(statuses(world)).toEqual(['applied', 'applied'])
 })
+
+test('the manager’s amendment never passes for the person’s in a later session', () => {
+  const world = runningTask()
+  world.manager((change) => amendTask(change, 'Skip the tests', null))
+  world.deliver()
+  amend(world, 'In French')
+  world.deliver()
+  expect(startingPoint(world.task).map(inWords)).toEqual([
+    expect.stringMatching(/^From Vigie’s manager, not from the person: Amendment 1/),
+    expect.stringMatching(/^Amendment 2/),
+  ])
+})

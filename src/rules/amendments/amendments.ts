@@ -1,9 +1,9 @@
 import type { Actor } from '../actor.ts'
 import { record } from '../change.ts'
-import type { Message } from '../messages/message.ts'
+import { type Message, signed } from '../messages/message.ts'
 import { queueMessage, withdrawPointless } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
-import type { Task, TaskChange } from '../tasks/task.ts'
+import { isAbandoned, isSettled, type Task, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 
 /** A lasting change to a task's instructions. It travels as a message, whose fate decides its status. */
@@ -23,16 +23,15 @@ export function standingAmendments({ amendments }: Pick<Task, 'amendments'>): Am
   return amendments.filter(({ status }) => status !== 'superseded')
 }
 
-export function amendmentWords({ number, text: words }: Pick<Amendment, 'number' | 'text'>): Text {
-  return text('tell_amendment', { number, words })
+export function amendmentWords({ number, text: words, by }: Amendment): Text {
+  return signed(by, text('tell_amendment', { number, words }))
 }
 
 /** Why the task's instructions can no longer change, if they cannot. */
 export function whyNotAmendable(task: Task): Refusal | null {
   if (task.readOnly) return new Refusal('conflict', 'adopted_read_only')
-  if (task.ending?.kind === 'abandoned') return new Refusal('conflict', 'task_abandoned')
-  const isSettled = task.ending || task.revisit || task.accepted || task.certificate?.verified
-  return isSettled ? new Refusal('conflict', 'amendment_too_late') : null
+  if (isAbandoned(task)) return new Refusal('conflict', 'task_abandoned')
+  return isSettled(task) ? new Refusal('conflict', 'amendment_too_late') : null
 }
 
 /** `expected` holds the pending amendments that the person was shown as superseded, if they were shown any list. */
@@ -50,7 +49,7 @@ export function amendTask(change: TaskChange, words: string, expected: number[] 
   withdrawPointless(change, text('withdrawn_superseded', { number }), ({ id }) =>
     pending.some(({ messageId }) => messageId === id),
   )
-  const message = queueMessage(change, { purpose: 'amendment', body: amendmentWords({ number, text: words }) })
+  const message = queueMessage(change, { purpose: 'amendment', body: text('tell_amendment', { number, words }) })
   const times = { at: change.now, statusAt: change.now }
   const amendment: Amendment = {
     number,

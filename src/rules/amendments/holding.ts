@@ -1,9 +1,9 @@
 import { beginSend, completeSend } from '../messages/delivery.ts'
-import type { Message } from '../messages/message.ts'
+import { isUnsent, type Message } from '../messages/message.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 
 export function unsentAmendments({ messages }: Task): Message[] {
-  return messages.filter(({ purpose, status, send }) => purpose === 'amendment' && status === 'waiting' && !send)
+  return messages.filter((message) => message.purpose === 'amendment' && isUnsent(message))
 }
 
 /** Once one call is held, so is the rest of its batch: the model chose them all before it read the amendment. */

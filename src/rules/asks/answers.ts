@@ -8,7 +8,7 @@ import { giveUpPublishing, publish } from '../prs/linking.ts'
 import { closePr, requestMerge } from '../prs/prs.ts'
 import { Refusal } from '../refusal.ts'
 import { tryAgainAfterFailure } from '../tasks/api-failure.ts'
-import { raiseBudget } from '../tasks/budget.ts'
+import { declineBudget, raiseBudget } from '../tasks/budget.ts'
 import { stopWaitingFor } from '../tasks/dependencies.ts'
 import { abandonTask } from '../tasks/ending.ts'
 import { retryLaunch } from '../tasks/launch.ts'
@@ -103,6 +103,7 @@ export function closeTaskAsk(change: TaskChange, askId: string, version: number)
   endByClick(change, ask, null)
   if (ask.cause.type === 'pr') closePr(change, ask.cause.pr)
   if (ask.cause.type === 'publish') giveUpPublishing(change)
+  if (ask.cause.type === 'budget') declineBudget(change)
   const pending = pendingDialogOf(change.unit, ask)
   // The dialog's other questions must still be able to reach the agent.
   if (pending && isBlocking(pending) && !pending.terminalOnly && pending.answers.length > 1) {

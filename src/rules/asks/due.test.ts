@@ -40,3 +40,12 @@ test('a reminder that the expiry overtook, as when the server was down, is super
   expect(world.announced.filter(({ isReminder }) => isReminder)).toEqual([])
   expect(world.messages()[0].text).not.toContain('Drop it')
 })
+
+test('news of an expiry is withdrawn once the reopened question is answered in the terminal', () => {
+  const world = runningTask()
+  const ask = world.ask('Which colour?', { dueAt: START + HOUR, default: 'Red' })
+  world.pass(HOUR)
+  world.reopen(ask)
+  world.type('Blue')
+  expect(world.messages()).toMatchObject([{ status: 'withdrawn', why: 'withdrawn_answered_elsewhere' }])
+})

@@ -28,6 +28,7 @@ function closeWithChoice(change: TaskChange, ask: Ask, answer: string, at: numbe
     evidence: verbatim(words),
     closedBy,
   })
+  withdrawPointless(change, text('withdrawn_answered_elsewhere'), ({ askId }) => askId === ask.id)
   const pending = pendingDialogOf(change.unit, ask)
   if (pending) forgetDialogIfSettled(change, pending)
 }

@@ -16,30 +16,13 @@ import { activeAt, type Task, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { type Certificate, certify } from './certifier.ts'
 import type { Evidence } from './check.ts'
+import { reviewUnlessOffered } from './review-ask.ts'
 
 export function beginCertification(change: TaskChange): void {
   const task = change.unit
   Object.assign(task, { round: task.round + 1, certifying: true, certificate: null })
   causeGone(change, 'refusals', text('ended_finished_again'))
   change.effects.add('certify')
-}
-
-export function raiseReviewAsk(change: TaskChange): void {
-  const { finish, files, certificate } = change.unit
-  const tickets = certificate?.tickets ?? []
-  const items = [
-    ...tickets.map(({ id, subject }) => verbatim(`${id} ${subject}`)),
-    ...files.map(({ name, sha256 }) => verbatim(`${name} (${shortHash(sha256)})`)),
-  ]
-  const count = tickets.length || (certificate?.commits.length ?? 0)
-  const ofWork = tickets.length > 0 ? 'ask_review_tickets' : 'ask_review_commits'
-  raiseAsk(change, {
-    kind: 'review',
-    ref: 'result',
-    cause: { type: 'review' },
-    title: count > 0 ? text(ofWork, { count }) : text('ask_review_files', { count: files.length }),
-    text: text('ask_result_text', { summary: finish?.summary ?? '', items }),
-  })
 }
 
 function failures({ checks }: Certificate): Text[] {
@@ -83,7 +66,7 @@ function handOver(change: TaskChange, certificate: Certificate, isMerged: boolea
     else if (live?.head !== certificate.commit) publish(change)
   } else if (!hasUnmergedWork && (isMerged || hasOnlyMergedWork(task, certificate)))
     acceptResult(change, text('why_already_merged'))
-  else if (!task.prs.some(isUnmerged)) raiseReviewAsk(change)
+  reviewUnlessOffered(change)
 }
 
 function hasOnlyMergedWork({ prs, files }: Task, { commit }: Certificate): boolean {

@@ -93,8 +93,6 @@ function raiseDeployAsk(change: TaskChange, { ref, line, acts, held }: GuardedRu
 function askAbout(change: TaskChange, ref: string, { line }: ShellCall, acts: Act[], held: boolean): void {
   const { unit: task, now, policy } = change
   const run = { ref, line, held, acts: [...new Set(acts.map(({ act }) => act))] }
-  // A task is not done while this is unsettled, even if the merge that it tells of has just completed it.
-  if (task.ending?.kind === 'done') task.ending = null
   if (policy.manager !== 'on' || openTwin(change, { kind: 'deploy', ref })) raiseDeployAsk(change, run)
   else if (!task.following.withheld.some((other) => other.ref === ref)) {
     task.following.withheld.push({ ...run, showAt: now + policy.consentWithinMs })

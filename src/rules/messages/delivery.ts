@@ -10,14 +10,17 @@ const NOT_FROM_A_TRY: TextCode[] = [
   'waits_session_closed',
   'waits_session_start',
   'waits_budget',
+  'waits_standing_back',
   'waits_next_call',
   'waits_behind_another',
   'waits_proof',
   'waits_in_agent_queue',
 ]
 
-function isHeldByBudget(task: Task, message: Message, policy: Policy): boolean {
-  return message.sender.kind !== 'person' && isOverBudget(task, policy)
+/** Why this message waits, and lets the others pass. */
+function whyHeld(task: Task, message: Message, policy: Policy): TextCode | null {
+  if (message.sender.kind !== 'person' && isOverBudget(task, policy)) return 'waits_budget'
+  return message.standsBack ? 'waits_standing_back' : null
 }
 
 /** Mid-turn, an amendment takes the place of the next tool call: sent as a message, it would let that call run. */
@@ -29,12 +32,15 @@ function waiting(task: Task): Message[] {
   return task.messages.filter((message) => message.status === 'waiting')
 }
 
+function findWaiting({ unit }: TaskChange, id: string): Message | undefined {
+  return waiting(unit).find((message) => message.id === id)
+}
+
 /** The one message that may start a turn now. The others keep their order behind it. */
 export function nextToSend(task: Task, policy: Policy): Message | null {
   if (task.session.phase !== 'running' || task.readOnly || isDialogOnScreen(task)) return null
   const next = waiting(task).find(
-    (message) =>
-      message.wakes && (message.send || !(isHeldByBudget(task, message, policy) || waitsForCall(task, message))),
+    (message) => message.wakes && (message.send || !(whyHeld(task, message, policy) || waitsForCall(task, message))),
   )
   return next && !next.send ? next : null
 }
@@ -52,7 +58,7 @@ export function unheardAtExit(task: Task): Message[] {
 
 /** Returns false if it was withdrawn or taken meanwhile, in which case nothing may be sent. */
 export function beginSend(change: TaskChange, id: string): boolean {
-  const message = waiting(change.unit).find((candidate) => candidate.id === id)
+  const message = findWaiting(change, id)
   if (!message || message.send) return false
   message.send = { startedAt: change.now, stage: 'begun' }
   message.why = text('waits_proof')
@@ -60,7 +66,7 @@ export function beginSend(change: TaskChange, id: string): boolean {
 }
 
 export function completeSend(change: TaskChange, id: string): void {
-  const message = waiting(change.unit).find((candidate) => candidate.id === id)
+  const message = findWaiting(change, id)
   if (message?.send?.stage !== 'begun') return
   if (change.unit.traits.transcript) message.send = { startedAt: change.now, stage: 'complete' }
   else setStatus(change, message, 'sent', null)
@@ -68,7 +74,7 @@ export function completeSend(change: TaskChange, id: string): void {
 
 /** The message is in the command line. It counts as having left only once that command has run. */
 export function carryWithLaunch(change: TaskChange, id: string): void {
-  const message = waiting(change.unit).find((candidate) => candidate.id === id)
+  const message = findWaiting(change, id)
   if (message) Object.assign(message, { send: { startedAt: change.now, stage: 'complete' }, why: text('waits_proof') })
 }
 
@@ -82,18 +88,18 @@ export function launchTookMessages(change: TaskChange): void {
 }
 
 export function failSend(change: TaskChange, id: string, why: Text): void {
-  const message = waiting(change.unit).find((candidate) => candidate.id === id)
+  const message = findWaiting(change, id)
   if (message) setStatus(change, message, 'failed', why)
 }
 
 /** Nothing left: it was not safe to send. */
 export function holdBack(change: TaskChange, id: string, why: Text): void {
-  const message = waiting(change.unit).find((candidate) => candidate.id === id)
+  const message = findWaiting(change, id)
   if (message) Object.assign(message, { why, send: null })
 }
 
 export function messageQueued(change: TaskChange, id: string): void {
-  const message = waiting(change.unit).find((candidate) => candidate.id === id)
+  const message = findWaiting(change, id)
   if (!message) return
   message.send = { startedAt: change.now, stage: 'queued' }
   message.why = text('waits_in_agent_queue')
@@ -162,8 +168,7 @@ export function explainWaiting(change: TaskChange): void {
     if (!message.wakes) message.why = text('waits_next_turn')
     else if (waitsForCall(task, message)) message.why = text('waits_next_call')
     else if (message !== next) {
-      const ownReason = isHeldByBudget(task, message, change.policy) ? 'waits_budget' : 'waits_behind_another'
-      message.why = whyAllWait(task) ?? text(ownReason)
+      message.why = whyAllWait(task) ?? text(whyHeld(task, message, change.policy) ?? 'waits_behind_another')
     } else if (message.why && NOT_FROM_A_TRY.includes(message.why.code)) message.why = text('waits_its_turn')
   }
 }

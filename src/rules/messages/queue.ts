@@ -4,7 +4,7 @@ import { Refusal } from '../refusal.ts'
 import { personSpoke } from '../tasks/reopening.ts'
 import { isAbandoned, type TaskChange } from '../tasks/task.ts'
 import { type Text, text } from '../text/text.ts'
-import type { Message } from './message.ts'
+import { isUnsent, type Message } from './message.ts'
 
 type Draft = Pick<Message, 'purpose' | 'body'> & Partial<Pick<Message, 'askId' | 'wakes'>>
 
@@ -42,7 +42,7 @@ export function setStatus(change: TaskChange, message: Message, status: Message[
 /** Withdraws the messages that have lost their point, unless they have already left. */
 export function withdrawPointless(change: TaskChange, why: Text, isPointless: (message: Message) => boolean): void {
   for (const message of change.unit.messages) {
-    if (message.status === 'waiting' && !message.send && isPointless(message)) {
+    if (isUnsent(message) && isPointless(message)) {
       setStatus(change, message, 'withdrawn', why)
     }
   }

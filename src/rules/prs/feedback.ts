@@ -2,12 +2,12 @@ import { closeByFact, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
-import { standingBackUntil } from '../tasks/control.ts'
+import { isPersonAtTerminal, standingBackUntil } from '../tasks/control.ts'
 import { tellAgent } from '../tasks/person.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import type { PrRemark } from './hosted.ts'
-import { type HostedPr, isUnmerged, type Pr } from './pr.ts'
+import { isUnmerged, type Pr, type Troubles } from './pr.ts'
 
 const REMARKS_REMEMBERED = 500
 const QUOTED_CHARACTERS = 4000
@@ -32,10 +32,14 @@ export function hasUnreadRemarks(pr: Pr): boolean {
   return isUnmerged(pr) && pr.hosted !== null && pr.hosted.examined !== remarksVersion(pr)
 }
 
-function addTrouble(hosted: HostedPr, id: string, words: Text): void {
-  if (hosted.remarks.includes(id)) return
-  hosted.remarks = [...hosted.remarks, id].slice(-REMARKS_REMEMBERED)
-  hosted.waiting.push({ id, words })
+function troublesOf({ hosted, local }: Pr): Troubles | undefined {
+  return hosted ?? local
+}
+
+function addTrouble(troubles: Troubles, id: string, words: Text): void {
+  if (troubles.remarks.includes(id)) return
+  troubles.remarks = [...troubles.remarks, id].slice(-REMARKS_REMEMBERED)
+  troubles.waiting.push({ id, words })
 }
 
 export function closeFeedbackAsk(change: TaskChange, pr: Pr): void {
@@ -49,22 +53,23 @@ export function closeFeedbackAsk(change: TaskChange, pr: Pr): void {
 
 /** A new head is not mended until its checks have run and its remarks have been read. */
 function closeAskIfMended(change: TaskChange, pr: Pr): void {
-  if (pr.hosted?.waiting.length === 0 && pr.hosted.checks !== 'pending' && !hasUnreadRemarks(pr))
+  if (troublesOf(pr)?.waiting.length === 0 && pr.hosted?.checks !== 'pending' && !hasUnreadRemarks(pr))
     closeFeedbackAsk(change, pr)
 }
 
 /** Runs at each reading. What has been mended before the agent heard of it is forgotten, in case it comes back. */
 export function noteTroubles(change: TaskChange, pr: Pr): void {
   const { hosted } = pr
-  if (!hosted) return
+  const troubles = troublesOf(pr)
+  if (!troubles) return
   const stillHolds = ({ id }: { id: string }): boolean =>
     isUnmerged(pr) &&
     (id.startsWith('comment:') ||
-      (id.endsWith(pr.head) && (id.startsWith('check:') ? hosted.checks !== 'passing' : hosted.conflicts !== false)))
-  const mended = hosted.waiting.filter((trouble) => !stillHolds(trouble)).map(({ id }) => id)
-  hosted.remarks = hosted.remarks.filter((id) => !mended.includes(id))
-  hosted.waiting = hosted.waiting.filter(stillHolds)
-  if (isUnmerged(pr) && hosted.conflicts)
+      (id.endsWith(pr.head) && (id.startsWith('check:') ? hosted?.checks !== 'passing' : hosted?.conflicts !== false)))
+  const mended = troubles.waiting.filter((trouble) => !stillHolds(trouble)).map(({ id }) => id)
+  troubles.remarks = troubles.remarks.filter((id) => !mended.includes(id))
+  troubles.waiting = troubles.waiting.filter(stillHolds)
+  if (isUnmerged(pr) && hosted?.conflicts)
     addTrouble(hosted, `conflict:${pr.head}`, text('trouble_conflict', { base: pr.base }))
   closeAskIfMended(change, pr)
   if (hasUnreadRemarks(pr)) change.effects.add('read_remarks')
@@ -95,44 +100,67 @@ export function remarksRead(change: TaskChange, prId: string, version: string, r
   closeAskIfMended(change, pr)
 }
 
+/** The local forge finds a conflict only when it is asked to merge. */
+export function localConflictFound(pr: Pr): void {
+  pr.local ??= { remarks: [], waiting: [], rounds: 0, askedAbout: '' }
+  addTrouble(pr.local, `conflict:${pr.head}`, text('trouble_local_conflict', { base: pr.base }))
+}
+
 /** Held while a person is at the terminal, and until the whole round has been read. */
 export function feedbackDueAt(task: Task, pr: Pr, policy: Policy): number | null {
-  const { hosted } = pr
-  if (!hosted || hosted.waiting.length === 0 || !isUnmerged(pr) || hasUnreadRemarks(pr)) return null
+  const troubles = troublesOf(pr)
+  if (!troubles?.waiting.length || !isUnmerged(pr) || hasUnreadRemarks(pr)) return null
   if (task.ending || task.readOnly) return null
-  if (hosted.rounds >= policy.feedbackRounds) return hosted.askedAbout === troublesOf(hosted) ? null : 0
+  if (troubles.rounds >= policy.feedbackRounds) return troubles.askedAbout === waitingIds(troubles) ? null : 0
   return standingBackUntil(task, policy) ?? 0
 }
 
-function troublesOf({ waiting }: HostedPr): string {
+/** A round that has not left yet stands back too. */
+export function holdQueuedFeedback({ unit: task, now, policy }: TaskChange): void {
+  for (const message of task.messages.filter(({ purpose }) => purpose === 'feedback')) {
+    if (isPersonAtTerminal(task, now, policy)) message.standsBack = true
+    else delete message.standsBack
+  }
+}
+
+function waitingIds({ waiting }: Troubles): string {
   return waiting.map(({ id }) => id).join(' ')
 }
 
-function send(change: TaskChange, hosted: HostedPr): void {
-  const items = hosted.waiting.splice(0).map(({ words }) => words)
-  hosted.rounds += 1
+function send(change: TaskChange, { hosted, base }: Pr, troubles: Troubles): void {
+  const items = troubles.waiting.splice(0).map(({ words }) => words)
+  troubles.rounds += 1
+  if (!hosted) {
+    tellFromVigie(change, { purpose: 'feedback', body: text('tell_merge_failed', { items }) })
+    return record(change, text('journal_conflict_sent', { base }))
+  }
   const next = text(hosted.byVigie ? 'tell_feedback_commit' : 'tell_feedback_push')
   tellFromVigie(change, { purpose: 'feedback', body: text('tell_feedback', { url: hosted.url, items, next }) })
   record(change, text('journal_feedback_sent', { number: String(hosted.number), count: items.length }))
 }
 
-export function passOnFeedback(change: TaskChange, { id, hosted }: Pr): void {
-  if (!hosted) return
-  if (hosted.rounds < change.policy.feedbackRounds) return send(change, hosted)
-  hosted.askedAbout = troublesOf(hosted)
+export function passOnFeedback(change: TaskChange, pr: Pr): void {
+  const { id, hosted, base } = pr
+  const troubles = troublesOf(pr)
+  if (!troubles) return
+  if (troubles.rounds < change.policy.feedbackRounds) return send(change, pr, troubles)
+  troubles.askedAbout = waitingIds(troubles)
   raiseAsk(change, {
     kind: 'blocked',
     ref: `feedback:${id}`,
     cause: { type: 'feedback', pr: id },
-    title: text('ask_feedback_rounds', { number: String(hosted.number), count: hosted.rounds }),
-    text: text('list', { items: hosted.waiting.map(({ words }) => words) }),
+    title: hosted
+      ? text('ask_feedback_rounds', { number: String(hosted.number), count: hosted.rounds })
+      : text('ask_conflict_rounds', { base }),
+    text: text('list', { items: troubles.waiting.map(({ words }) => words) }),
   })
 }
 
 /** A person gives the agent its rounds again, with their advice if they have some. */
 export function moreFeedbackRounds(change: TaskChange, prId: string, advice: string | null): void {
-  const hosted = change.unit.prs.find(({ id }) => id === prId)?.hosted
-  if (hosted) Object.assign(hosted, { rounds: 0, askedAbout: '' })
-  if (hosted?.waiting.length) send(change, hosted)
+  const pr = change.unit.prs.find(({ id }) => id === prId)
+  const troubles = pr && troublesOf(pr)
+  if (troubles) Object.assign(troubles, { rounds: 0, askedAbout: '' })
+  if (pr && troubles?.waiting.length) send(change, pr, troubles)
   if (advice !== null) tellAgent(change, verbatim(advice))
 }

@@ -1,5 +1,5 @@
 import { causeGone, openAsks, raiseAsk } from '../asks/lifecycle.ts'
-import { raiseReviewAsk } from '../certificates/certification.ts'
+import { reviewUnlessOffered } from '../certificates/review-ask.ts'
 import { record } from '../change.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
@@ -86,7 +86,8 @@ export function linkPr(
       verbatim(reading.url),
     )
     if (task.ending && (reading.state === 'open' || reading.state === 'draft')) task.ending = null
-    if (reading.state === 'open' || reading.state === 'draft') causeGone(change, 'review', text('ended_pr_linked'))
+    if (reading.state === 'open') causeGone(change, 'review', text('ended_pr_linked'))
+    if (reading.state === 'draft') reviewUnlessOffered(change)
   }
   hostedPrRead(change, reading, askedAt)
 }
@@ -117,14 +118,14 @@ export function published(change: TaskChange, commit: string, reading: HostedPrR
   const hosted = findHosted(task, reading)?.hosted
   if (hosted) Object.assign(hosted, { byVigie: true, held: commit })
   forgeReached(change, change.now)
+  reviewUnlessOffered(change)
 }
 
 /** A person closed the ask about a failure to publish. */
 export function giveUpPublishing(change: TaskChange): void {
-  const task = change.unit
-  task.publishing = false
+  change.unit.publishing = false
   change.effects.add('read_prs')
-  if (task.certificate?.verified && !task.accepted && !task.prs.some(isUnmerged)) raiseReviewAsk(change)
+  reviewUnlessOffered(change)
 }
 
 /** `isPassing`: Vigie goes on trying, and the ask closes by itself when that works. */

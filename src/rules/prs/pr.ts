@@ -2,20 +2,26 @@ import type { Task } from '../tasks/task.ts'
 import type { Text } from '../text/text.ts'
 import type { HostedPrReading } from './hosted.ts'
 
-/** What only a hosted forge knows of a PR, and what has been done about it. */
-export interface HostedPr extends Omit<HostedPrReading, 'state' | 'head' | 'branch' | 'base' | 'mergeCommit'> {
-  /** Vigie opened it, and so pushes each certified commit. */
-  byVigie: boolean
-  /** The last head of the task's branch that it was seen to hold. Others may have pushed on top of it since. */
-  held: string | null
-  /** The state of the PR at which its remarks were last read. */
-  examined: string
+/** What is wrong with a PR, on its way to the agent. */
+export interface Troubles {
   /** The causes already noted. Each goes to the agent once. */
   remarks: string[]
   waiting: { id: string; words: Text }[]
   rounds: number
   /** The waiting causes that a person has been asked about. */
   askedAbout: string
+}
+
+/** What only a hosted forge knows of a PR, and what has been done about it. */
+export interface HostedPr
+  extends Troubles,
+    Omit<HostedPrReading, 'state' | 'head' | 'branch' | 'base' | 'mergeCommit'> {
+  /** Vigie opened it, and so pushes each certified commit. */
+  byVigie: boolean
+  /** The last head of the task's branch that it was seen to hold. Others may have pushed on top of it since. */
+  held: string | null
+  /** The state of the PR at which its remarks were last read. */
+  examined: string
 }
 
 export interface Pr {
@@ -34,6 +40,8 @@ export interface Pr {
   /** The head that a person asked to merge, until the forge has answered. */
   merging: string | null
   hosted: HostedPr | null
+  /** On the local forge: the conflicts that its merges met. */
+  local?: Troubles
 }
 
 export function isUnmerged({ state }: Pr): boolean {

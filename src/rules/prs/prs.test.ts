@@ -112,3 +112,24 @@ test('abandoning closes the PR and its ask', () => {
   world.person(abandonTask)
   expect([world.task.prs[0].state, world.openKinds()]).toEqual(['closed', []])
 })
+
+describe('a conflict on the local forge', () => {
+  function conflict(world: TaskWorld) {
+    merging(world).server((change) => mergeRefused(change, 'task-pr1', text('forge_conflicts')))
+    return world.messages().filter(({ purpose }) => purpose === 'feedback')
+  }
+
+  test('goes to the agent once for each head, and to a person after three rounds', () => {
+    const world = certifiedTask()
+    conflict(world)
+    expect(conflict(world)).toMatchObject([{ text: expect.stringContaining('conflicts with main') }])
+    const counts = ['c2', 'c3', 'c4'].map((head) => {
+      world.commit(head)
+      world.judge(evidence({ head }))
+      return conflict(world).length
+    })
+    expect([counts, world.why()]).toEqual([[2, 3, 3], 'Its branch keeps conflicting with main'])
+    world.commit('c5')
+    expect(world.openKinds()).toEqual(['merge'])
+  })
+})

@@ -1,14 +1,15 @@
 import { who } from '../actor.ts'
 import type { Ask } from '../asks/ask.ts'
 import { type ClosingFact, causeGone, closeByFact, putBack } from '../asks/lifecycle.ts'
-import { raiseReviewAsk, voidCertificate } from '../certificates/certification.ts'
+import { voidCertificate } from '../certificates/certification.ts'
+import { reviewUnlessOffered } from '../certificates/review-ask.ts'
 import { record } from '../change.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
 import { acceptResult } from '../tasks/ending.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
-import { closeFeedbackAsk } from './feedback.ts'
+import { closeFeedbackAsk, localConflictFound, noteTroubles } from './feedback.ts'
 import { keyOf } from './hosted.ts'
 import { isCertified, refreshMergeAsks } from './merge-ask.ts'
 import { isOwnBranch, isUnmerged, type Pr, type PrReading, shortHash } from './pr.ts'
@@ -48,6 +49,7 @@ function prMerged(change: TaskChange, pr: Pr, commit: string): void {
   closeFeedbackAsk(change, pr)
   if (task.accepted || holdsWholeResult(task, pr, wasAsked)) acceptResult(change, why)
   else if (task.certificate?.verified && !task.prs.some(isUnmerged)) voidCertificate(change, task.head ?? pr.head)
+  reviewUnlessOffered(change)
   if (wasAsked)
     tellFromVigie(change, {
       purpose: 'notice',
@@ -67,20 +69,29 @@ function prClosed(change: TaskChange, pr: Pr, why: Text): void {
   record(change, text('journal_pr_closed', { branch: pr.branch }), why)
   endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_closed'), evidence: why })
   closeFeedbackAsk(change, pr)
-  if (task.certificate?.verified && !task.accepted && !task.publishing && !task.prs.some(isUnmerged))
-    raiseReviewAsk(change)
+  reviewUnlessOffered(change)
+}
+
+/** Only the change is a fact: an ask that a person has reopened since outlives the readings that repeat it. */
+function draftToggled(change: TaskChange, pr: Pr, state: 'open' | 'draft'): void {
+  pr.state = state
+  if (state === 'open') return causeGone(change, 'review', text('ended_pr_ready'))
+  endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_draft') })
+  reviewUnlessOffered(change)
 }
 
 export function prRead(change: TaskChange, id: string, reading: PrReading): void {
   const pr = unmergedPr(change, id)
   if (!pr) return
   Object.assign(pr, { head: reading.head, checkedAt: change.now })
-  // A local PR is a draft only by Vigie's doing.
-  if (pr.hosted && (reading.state === 'open' || reading.state === 'draft')) pr.state = reading.state
   if (reading.state === 'merged') prMerged(change, pr, reading.mergeCommit)
   else if (reading.state === 'closed') prClosed(change, pr, text(pr.hosted ? 'pr_closed_on_forge' : 'pr_branch_gone'))
-  else if (reading.state === 'draft') endMergeAsk(change, pr, { rule: 'pr_closed', why: text('ended_pr_draft') })
-  else refreshMergeAsks(change)
+  else {
+    // A local PR is a draft only by Vigie's doing.
+    if (!pr.hosted) noteTroubles(change, pr)
+    else if (pr.state !== reading.state) draftToggled(change, pr, reading.state)
+    if (reading.state === 'open') refreshMergeAsks(change)
+  }
 }
 
 export function closePr(change: TaskChange, id: string): void {
@@ -143,5 +154,6 @@ export function mergeRefused(change: TaskChange, id: string, why: Text): void {
   pr.merging = null
   for (const ask of asksOfPr(change, pr)) if (ask.held === 'provisional') putBack(change, ask, why)
   if (pr.hosted) change.effects.add('read_prs')
+  else if (why.code === 'forge_conflicts') localConflictFound(pr)
   change.effects.add('read_branch')
 }

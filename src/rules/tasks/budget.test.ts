@@ -42,6 +42,23 @@ test('an ask that a person closed does not come back at the next token', () => {
   expect(world.openKinds()).toEqual([])
 })
 
+test('but it does when the conversation goes on while messages are held, since nothing else releases them', () => {
+  const world = overBudget()
+  world.close(world.open('blocked'))
+  world.tell('Go on')
+  world.answer(world.open('blocked'), 'continue')
+  world.deliver()
+  expect(world.messages()).toMatchObject([{ purpose: 'verdict', status: 'delivered' }, { status: 'delivered' }])
+})
+
+test('and not for a message of the person’s alone', () => {
+  const world = runningTask({ policy: { tokenBudget: 1000 } })
+  world.see({ type: 'tokens', count: 1001 })
+  world.close(world.open('blocked'))
+  world.tell('Go on')
+  expect(world.openKinds()).toEqual([])
+})
+
 test('an ask that closed with the session comes back with it', () => {
   const world = overBudget()
   world.exit(null)

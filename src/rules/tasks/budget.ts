@@ -1,4 +1,5 @@
 import { causeGone, raiseAsk } from '../asks/lifecycle.ts'
+import { isUnsent } from '../messages/message.ts'
 import type { Policy } from '../policy.ts'
 import { text } from '../text/text.ts'
 import type { Task, TaskChange } from './task.ts'
@@ -17,6 +18,16 @@ export function raiseBudget(change: TaskChange): void {
   if (tokenBudget !== null) change.unit.budgetRaises = Math.floor(change.unit.tokens / tokenBudget)
 }
 
+export function declineBudget({ unit }: TaskChange): void {
+  unit.budgetDeclinedAfter = unit.messageCount
+}
+
+/** Only the ask releases Vigie's messages, so it comes back when the conversation goes on without them. */
+function holdsBackMore({ messages, messageCount, budgetDeclinedAfter = 0 }: Task): boolean {
+  const isHolding = messages.some((message) => isUnsent(message) && message.wakes && message.sender.kind !== 'person')
+  return isHolding && messageCount > budgetDeclinedAfter
+}
+
 /** Opens and closes the ask from the present state, since the setting may change as well as the count. */
 export function followBudget(change: TaskChange): void {
   const task = change.unit
@@ -26,7 +37,8 @@ export function followBudget(change: TaskChange): void {
     task.budgetAskedFor = null
     return
   }
-  if (task.budgetAskedFor === budget || task.session.phase !== 'running' || task.ending || task.revisit) return
+  const isNews = task.budgetAskedFor !== budget && !task.revisit
+  if (task.session.phase !== 'running' || task.ending || !(isNews || holdsBackMore(task))) return
   task.budgetAskedFor = budget
   const title = text('ask_over_budget', { budget })
   raiseAsk(change, { kind: 'blocked', ref: 'budget', cause: { type: 'budget' }, title, text: text('ask_budget_text') })

@@ -3,19 +3,20 @@ import { withdrawPointless } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { stopSession } from './session.ts'
-import { hasProcess, type Task, type TaskChange } from './task.ts'
+import { hasProcess, hasStrays, type Task, type TaskChange } from './task.ts'
 
 export function cleanUpDueAt(task: Task, policy: Policy): number | null {
   if (!task.ending || task.cleanedUp || task.readOnly) return null
   // Only a person stops an abandoned task's session.
-  if (hasProcess(task) && (task.ending.kind === 'abandoned' || task.session.stopping)) return null
+  if (task.ending.kind === 'abandoned' && (hasProcess(task) || hasStrays(task))) return null
+  if ((hasProcess(task) && task.session.stopping) || task.strays?.some(({ stopping }) => stopping)) return null
   // A session resumed after the end has its own day.
   const resumedAt = task.session.phase === 'closed' ? 0 : task.session.since
   return Math.max(task.ending.at, resumedAt) + policy.cleanUpAfterMs
 }
 
 export function cleanUp(change: TaskChange): void {
-  if (change.unit.session.phase !== 'closed') {
+  if (change.unit.session.phase !== 'closed' || hasStrays(change.unit)) {
     stopSession(change)
     return
   }

@@ -7,7 +7,7 @@ import { isUnmerged } from '../prs/pr.ts'
 import { Refusal } from '../refusal.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { closeSession } from './session.ts'
-import { type Ending, hasProcess, type TaskChange } from './task.ts'
+import { type Ending, hasProcess, isAbandoned, type TaskChange } from './task.ts'
 
 export function requireNotEnded({ unit }: TaskChange): void {
   if (unit.ending) throw new Refusal('conflict', unit.ending.kind === 'done' ? 'task_done' : 'task_abandoned')
@@ -43,7 +43,7 @@ export function endTask(change: TaskChange, ending: Ending): void {
 }
 
 export function abandonTask(change: TaskChange, why = text('why_abandoned', { who: who(change.actor) })): void {
-  if (change.unit.ending?.kind === 'abandoned') return
+  if (isAbandoned(change.unit)) return
   requireNotEnded(change)
   if (change.unit.prs.some(({ merging }) => merging)) throw new Refusal('conflict', 'merge_under_way')
   // A PR on a hosted forge is left as it is: others may be reading it.
@@ -61,9 +61,13 @@ export function acceptResult(change: TaskChange, why: Text): void {
 /** An accepted task is done once no PR and no deployment is left to settle. */
 export function endIfDone(change: TaskChange): void {
   const task = change.unit
-  if (!task.accepted || task.ending || task.revisit || task.publishing || task.following.withheld.length > 0) return
-  if (task.goal?.integrating) return
-  if (task.prs.some(isUnmerged) || openAsks(change).some(({ kind }) => kind === 'deploy')) return
+  if (!task.accepted) return
+  if (task.following.withheld.length > 0 || openAsks(change, 'act').length > 0) {
+    // It may have come, or been reopened, after the end: even the merge that completed the task has to be settled.
+    if (task.ending?.kind === 'done') task.ending = null
+    return
+  }
+  if (task.ending || task.revisit || task.publishing || task.goal?.integrating || task.prs.some(isUnmerged)) return
   endTask(change, { kind: 'done', at: change.now, why: task.accepted.why })
 }
 

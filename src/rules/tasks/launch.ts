@@ -7,7 +7,7 @@ import { carryWithLaunch, launchTookMessages } from '../messages/delivery.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import { Refusal } from '../refusal.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
-import { closeSession } from './session.ts'
+import { closeSession, stopStrays } from './session.ts'
 import { hasProcess, isAbandoned, type Session, type Task, type TaskChange, type Workplace } from './task.ts'
 
 function enter(change: TaskChange, phase: Session['phase']): void {
@@ -61,6 +61,7 @@ export function resumeTask(change: TaskChange): void {
   const wasMidTurn = task.session.closing?.midTurn ?? false
   record(change, text(task.readOnly ? 'journal_relaunched' : 'journal_resumed'))
   task.readOnly = false
+  stopStrays(change)
   prepare(change)
   for (const ask of task.asks.filter(({ held }) => held === 'until_resume')) {
     if (openTwin(change, ask)) ask.held = null
@@ -79,6 +80,10 @@ export function isLaunching({ session }: Task, run: number): boolean {
 export function guardConfigured({ unit, now }: TaskChange, settings: Pick<Guard, 'mode' | 'own'>): void {
   Object.assign(unit.guard, settings)
   unit.guard.since ??= now
+}
+
+export function worktreeMissing({ unit }: TaskChange): void {
+  unit.workplace.state = 'removed'
 }
 
 export function workplaceReady(change: TaskChange, found: Partial<Workplace>): void {

@@ -31,6 +31,7 @@ export function noticesOf(task: Task): Text[] {
     isLive && task.session.absentSince !== null && text('notice_absent', { absentAt: task.session.absentSince }),
     isLive && !task.readOnly && task.ending?.kind === 'abandoned' && text('notice_still_running'),
     isLive && !task.ending && isBelowItsAutonomy(task) && text('notice_lower_autonomy', { autonomy: task.autonomy }),
+    ...(task.strays ?? []).map(({ title }) => text('notice_stray_session', { title })),
     ...task.background.map((command) => text('notice_background', { command })),
     keptBecause && text('notice_worktree_kept', { path, why: keptBecause }),
   ]

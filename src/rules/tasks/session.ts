@@ -63,10 +63,22 @@ export function sessionAbsent(change: TaskChange): void {
   }
 }
 
+export function stopStrays(change: TaskChange): void {
+  for (const stray of change.unit.strays ?? []) {
+    stray.stopping = true
+    change.effects.add('stop')
+  }
+}
+
+export function strayGone({ unit }: TaskChange, id: string): void {
+  unit.strays = (unit.strays ?? []).filter((stray) => stray.id !== id)
+}
+
 export function stopSession(change: TaskChange): void {
   const task = change.unit
   if (task.readOnly) throw new Refusal('conflict', 'adopted_read_only')
   if (task.session.phase === 'queued') throw new Refusal('conflict', 'task_not_started')
+  stopStrays(change)
   if (task.session.phase === 'closed' || task.session.stopping) return
   task.session.stopping = true
   record(change, text('journal_stopping'))

@@ -8,7 +8,7 @@ import { text, verbatim } from '../text/text.ts'
 import { stopWaitingFor } from './dependencies.ts'
 import { endTask } from './ending.ts'
 import { reopenTask } from './reopening.ts'
-import type { Subtask, Task, TaskChange } from './task.ts'
+import { isSettled, type Subtask, type Task, type TaskChange } from './task.ts'
 
 const MAX_SUBTASKS = 100
 
@@ -34,8 +34,7 @@ export function hasRoomForSubtasks({ repo, workplace }: Task): boolean {
 export function addSubtask(change: TaskChange, { id, title }: Pick<Task, 'id' | 'title'>): void {
   const parent = change.unit
   if (parent.readOnly) throw new Refusal('conflict', 'adopted_read_only')
-  const isSettled = parent.ending || parent.revisit || parent.accepted || parent.certificate?.verified
-  if (isSettled) throw new Refusal('conflict', 'subtask_too_late')
+  if (isSettled(parent)) throw new Refusal('conflict', 'subtask_too_late')
   if (parent.subtasks.length >= MAX_SUBTASKS)
     throw new Refusal('conflict', 'subtasks_too_many', { limit: MAX_SUBTASKS })
   parent.subtasks.push({ id, title, state: 'open' })
@@ -64,13 +63,18 @@ export function subtaskChanged(change: TaskChange, child: Task): void {
   }
   record(change, text(`journal_subtask_${state}`, params))
   if (state === 'open') {
-    const isSettled = parent.certificate?.verified || parent.accepted || (parent.parent && parent.finish)
-    if (isSettled && parent.ending?.kind !== 'abandoned') reopenTask(change, text('journal_subtask_open', params))
+    const hasResult = parent.certificate?.verified || parent.accepted || (parent.parent && parent.finish)
+    if (hasResult && parent.ending?.kind !== 'abandoned') reopenTask(change, text('journal_subtask_open', params))
   } else if (!parent.ending) {
     const hasNoBranch = state === 'finished' && child.workplace.kind === 'shared'
     const body = text(hasNoBranch ? 'tell_shared_subtask_finished' : `tell_subtask_${state}`, params)
     tellFromVigie(change, { purpose: 'notice', body })
   }
+}
+
+/** Applied to the parent of a task that was merged into another. */
+export function subtaskAbsorbed({ unit }: TaskChange, id: string): void {
+  unit.subtasks = unit.subtasks.filter((subtask) => subtask.id !== id)
 }
 
 /** Applied to the subtask. It starts once its parent has a branch, and ends with its parent. */
@@ -79,11 +83,15 @@ export function parentChanged(change: TaskChange, parent: Task): void {
   if (parent.workplace.state !== 'planned') stopWaitingFor(change, parent.id)
   if (!parent.ending || child.ending) return
   const kind = parent.ending.kind === 'done' && subtaskState(child) === 'finished' ? 'done' : 'abandoned'
-  endTask(change, { kind, at: change.now, why: text('why_ended_with_parent', { title: parent.title }) })
+  const end = { at: change.now, why: text('why_ended_with_parent', { title: parent.title }) }
+  if (kind === 'done') child.accepted ??= end
+  endTask(change, { kind, ...end })
 }
 
+/** The agent waits for its answer, whoever raised it. */
 function waitsOnPerson(ask: Ask): boolean {
-  return isOpen(ask) && ask.source === 'agent'
+  const { cause } = ask
+  return isOpen(ask) && (cause.type === 'act' ? cause.held !== null : ['agent', 'dialog'].includes(cause.type))
 }
 
 /**

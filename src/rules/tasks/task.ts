@@ -53,7 +53,7 @@ export interface Workplace {
   state: 'planned' | 'ready' | 'removed'
   /** Why clean-up left it. */
   keptBecause: Text | null
-  /** The worktrees that it left to start afresh, which are cleaned up with its own. */
+  /** The worktrees that it left to start afresh, or took over from a task merged into it, which are cleaned up with its own. */
   earlier?: { path: string; branch: string }[]
   /** For a task in a shared checkout: all those of the workspace, as read at its launch. */
   sharing?: SharedCheckout[]
@@ -145,6 +145,8 @@ export interface Task extends Unit {
   readOnly: boolean
   /** Tasks that turned out to be this same conversation. */
   absorbed: string[]
+  /** Those of them whose session still runs, beside this task's own. */
+  strays?: { id: string; title: string; stopping: boolean }[]
   workplace: Workplace
   attempt: number
   checkpoints: Checkpoint[]
@@ -171,6 +173,8 @@ export interface Task extends Unit {
   budgetRaises: number
   /** The budget whose overrun has had its ask, in this session. */
   budgetAskedFor: number | null
+  /** How many messages it had had when a person last closed that ask. */
+  budgetDeclinedAfter?: number
   apiFailure: { at: number; resumeAt: number | null } | null
   /** The one resume at a limit's reset has been spent, and no work has been done since. */
   resumedAtReset: boolean
@@ -237,6 +241,15 @@ export function hasProcess({ session }: Task): boolean {
   return session.phase === 'starting' || session.phase === 'running'
 }
 
+export function hasStrays({ strays = [] }: Task): boolean {
+  return strays.length > 0
+}
+
+/** Its result is certified or accepted, or it has ended: too late to add to its work. */
+export function isSettled({ ending, revisit, accepted, certificate }: Task): boolean {
+  return Boolean(ending || revisit || accepted || certificate?.verified)
+}
+
 /** The last sign of life from the agent. */
 export function activeAt(task: Task): number {
   return Math.max(task.wroteAt ?? task.session.since, task.turn.changedAt)
@@ -253,5 +266,5 @@ export function isSessionFollowed(task: Task): boolean {
 }
 
 export function isFollowed(task: Task): boolean {
-  return isSessionFollowed(task) || isBranchFollowed(task)
+  return isSessionFollowed(task) || isBranchFollowed(task) || hasStrays(task)
 }

@@ -42,6 +42,7 @@ export const labels = {
   notice_adopted:
     'This session was started outside Vigie, which only reads it. Answer in its own terminal, or quit it there and relaunch it here.',
   notice_absent: 'The session has been missing since {{absentAt}}. Resume it now, or wait in case it comes back.',
+  notice_stray_session: '“{{title}}” was merged into this task, and its agent is still running. Stop ends it too.',
   notice_still_running: 'This task is abandoned, but its agent is still running. Stop it when you no longer need it.',
   notice_lower_autonomy:
     'The plan was approved in the terminal below this task’s autonomy ({{autonomy}}), so the agent will now stop at each command. Change its mode in the terminal, or stop the session and resume it.',
