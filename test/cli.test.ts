@@ -121,11 +121,12 @@ describe.each(['text', 'JSON'])('each command, in %s', (form) => {
 
 describe('errors', () => {
   test.each([
-    [['taks'], 'usage', /no command taks; `vigie --help`/],
+    [['taks'], 'usage', /no command taks; did you mean tasks\?/],
+    [['people', 'everybody'], 'usage', /no command everybody; `vigie people --help`/],
     [['show'], 'usage', /Missing required argument 'id'; `vigie show --help`/],
     [['run', 'Hi', '--titel', 'T'], 'usage', /did you mean --title\?/],
     [['run', '-x'], 'usage', /`--` goes before text/],
-    [['run', 'two', 'words'], 'usage', /Too many arguments/],
+    [['run', 'two', 'words'], 'usage', /Too many arguments.*between quotes/],
     [['run', 'Hi', '--autonomy', 'all'], 'usage', /default, edits, full/],
     [['tasks', '--label', 'busy'], 'usage', /Use needs_you, working/],
     [['answer', 'a-a1', '--version', 'new'], 'usage', /Give the number/],
@@ -257,6 +258,19 @@ test('inside a session the CLI has only the task’s token, though server.json i
   const outcomes = readFileSync(join(vigie.folder, 'tries'), 'utf8').trim().split('\n')
   expect(outcomes.map((line) => JSON.parse(line).error.code)).toEqual(commands.map(() => 'forbidden_for_task'))
   expect((await vigie.call('GET /api/tasks')).items).toMatchObject([{ id, label: 'needs_you' }])
+})
+
+test('VIGIE_URL may end in a slash, or be an https address', async () => {
+  const vigie = await startVigie()
+  const tasksAt = (url: string) =>
+    execa(process.execPath, [BUILT_CLI, 'tasks'], {
+      env: { ...vigie.env, VIGIE_URL: url, VIGIE_TOKEN: vigie.token },
+      extendEnv: false,
+      reject: false,
+    })
+  expect((await tasksAt(`${vigie.url}/`)).stdout).toContain('No task')
+  // The server speaks no TLS, and only a client that tried it can say so.
+  expect((await tasksAt(vigie.url.replace('http', 'https'))).stderr).toMatch(/did not answer at https:.*SSL routines/)
 })
 
 test('`vigie attach` joins the agent’s terminal, even from inside tmux, and leaves it running', async () => {

@@ -1,9 +1,20 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { spawnSync } from 'node:child_process'
+import { existsSync, mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { inTerminal } from './support/pty.ts'
+import { BUILT_CLI, createSandbox } from './support/sandbox.ts'
 import { writeScript } from './support/scratch.ts'
 import { startVigie } from './support/vigie.ts'
+
+function withVigieOnPath() {
+  const { env, folder, remove } = createSandbox()
+  onTestFinished(remove)
+  mkdirSync(join(folder, 'on-path'))
+  writeScript(join(folder, 'on-path/vigie'), `exec '${process.execPath}' '${BUILT_CLI}' "$@"`)
+  return { env: { ...env, PATH: `${folder}/on-path:${env.PATH}` }, folder }
+}
 
 test('bash completes commands, options, choices and tasks', async () => {
   const vigie = await startVigie()
@@ -34,6 +45,29 @@ test('bash completes commands, options, choices and tasks', async () => {
     'zsh.',
     '.',
   ])
+})
+
+const isInstalled = (shell: string) => spawnSync(shell, ['--version']).status === 0
+
+test.runIf(isInstalled('fish'))('fish completes a word that is begun, one that is not, and files', async () => {
+  const { env, folder } = withVigieOnPath()
+  const script = 'vigie completion fish | source; for line in $argv; complete -C $line; end'
+  const lines = ['vigie inb', 'vigie control x ', 'vigie inspect on-pa']
+  const { stdout } = await execa('fish', ['--no-config', '-c', script, ...lines], {
+    env,
+    cwd: folder,
+    extendEnv: false,
+  })
+  expect(stdout.split('\n')).toEqual(['inbox\tlist what needs you', 'human', 'manager', 'on-path/'])
+})
+
+test.runIf(isInstalled('zsh'))('zsh completes commands, with what they do', async () => {
+  const { env, folder } = withVigieOnPath()
+  const zsh = inTerminal(['zsh', '-f'], { env, cwd: folder })
+  zsh.type('autoload compinit; compinit -u -D; eval "$(vigie completion zsh)"; echo Rea""dy\r')
+  await zsh.shows('Ready')
+  zsh.type('vigie repo \t')
+  await zsh.shows('-- add a repository')
 })
 
 test.runIf(process.platform === 'linux')(

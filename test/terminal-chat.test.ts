@@ -57,7 +57,7 @@ test('a goal is drafted, redrafted and approved from the keyboard, at 80 columns
   }
   rest.resolve()
   await chat.hides('Esc stops')
-  expect([chat.count('承知しました'), chat.count('• its errors')]).toEqual([1, 1])
+  expect(['Earlier output', '承知しました', '• its errors'].map(chat.count)).toEqual([1, 1, 1])
 
   const criteria = Array.from({ length: 30 }, (_, index) => `Criterion ${index} holds`)
   void manager.next('chat', [use('draft_goal', { ...TERMS, criteria })], { when: '/make-goal' })

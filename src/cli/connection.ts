@@ -13,10 +13,10 @@ export interface Address {
   token: string
 }
 
-/** Set inside a task's session, where the CLI uses that task's token and no other. */
+/** Set inside a task's session, or by a person who connects from elsewhere. The CLI then uses no other token. */
 export function sessionAddress(): Address | null {
   const { VIGIE_URL: url, VIGIE_TOKEN: token } = process.env
-  return url && token ? { url, token } : null
+  return url && token ? { url: url.replace(/\/+$/, ''), token } : null
 }
 
 function writtenAddress(): Address | null {

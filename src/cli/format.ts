@@ -1,4 +1,5 @@
 import type { AskView, GoalDetailView, InboxView, TaskDetailView, TaskView } from '../app/api.ts'
+import { isOnCommand, revealed } from '../client/asks.ts'
 import { clockTime, indented, printable, styled } from './output.ts'
 
 const LABELS: Record<TaskView['label'], [name: string, style: Parameters<typeof styled>[0]]> = {
@@ -38,12 +39,15 @@ function howToAnswer(ask: AskView): string {
   return answers.length > 0 ? `${attach}vigie answer ${ask.id} ${answers.join(' | ')}` : `vigie close ${ask.id}`
 }
 
-/** A permission always shows its exact command. */
+/** A command that waits to be allowed is always shown, and exactly. */
 export function askLines(ask: AskView, whole: boolean): string[] {
-  const hasMore = ask.text && !ask.title.includes(ask.text) && (whole || ask.kind === 'permission')
+  const hasMore = ask.text && !ask.title.includes(ask.text) && (whole || isOnCommand(ask))
+  const exact = isOnCommand(ask) ? revealed : String
+  const isPlanLeftOut = ask.kind === 'plan' && !whole
   return [
-    `  ${styled('yellow', ask.kind)}  ${printable(ask.title)}`,
-    ...(hasMore ? indented(ask.text ?? '') : []),
+    `  ${styled('yellow', ask.kind)}  ${printable(exact(ask.title))}`,
+    ...(hasMore ? indented(exact(ask.text ?? '')) : []),
+    ...(isPlanLeftOut ? [`    ${styled('dim', `Read it first: vigie show ${ask.taskId}`)}`] : []),
     ...(ask.problem ? indented(ask.problem) : []),
     ...(ask.typedAt ? [`    You wrote in the terminal at ${clockTime(ask.typedAt)}.`] : []),
     `    ${styled('dim', howToAnswer(ask))}`,
@@ -63,6 +67,10 @@ export function settledLine({ id, title, ending }: AskView): string {
   return `${id}  ${printable(title)}  ${styled('dim', ending ? `${ending.why}, ${clockTime(ending.at)}` : '')}`
 }
 
+export function item(line: string): string[] {
+  return indented(line, 2)
+}
+
 export function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? ['', styled('bold', title), ...lines] : []
 }
@@ -79,7 +87,6 @@ export function prLine(pr: NonNullable<GoalDetailView['pr']>): string {
 
 export function taskDetailLines(task: TaskDetailView): string[] {
   const { certificate } = task
-  const item = (line: string): string[] => indented(line, 2)
   const branch = task.branch ? `${task.branch}${task.base ? `, from ${task.base}` : ''}` : null
   const tokens = task.tokens > 0 ? `${task.tokens.toLocaleString('en')} tokens` : null
   return [

@@ -1,5 +1,5 @@
 import type { GoalDetailView, GoalTaskView, GoalView, WorkLogEntryView } from '../app/api.ts'
-import { askLines, prLine, section, taskLine } from './format.ts'
+import { askLines, item, prLine, section, taskLine } from './format.ts'
 import { clockTime, indented, printable, styled } from './output.ts'
 
 function stateOf({ progress, execution, needsYou }: GoalView): [name: string, style: Parameters<typeof styled>[0]] {
@@ -27,7 +27,6 @@ function goalTaskLines(task: GoalTaskView): string[] {
 }
 
 export function goalDetailLines(goal: GoalDetailView): string[] {
-  const item = (line: string): string[] => indented(line, 2)
   const tokens = goal.tokens > 0 && `${goal.tokens.toLocaleString('en')} tokens`
   return [
     goalLine(goal),

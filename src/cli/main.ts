@@ -5,6 +5,7 @@ import { Refusal } from '../rules/refusal.ts'
 import { addAskCommands } from './commands/asks.ts'
 import { addChatCommand } from './commands/chat.ts'
 import { addCompletionCommands } from './commands/completion.ts'
+import { addFeedbackCommands } from './commands/feedback.ts'
 import { addGoalCommands } from './commands/goals.ts'
 import { addManagerCommands } from './commands/manager.ts'
 import { addNodeCommands } from './commands/nodes.ts'
@@ -47,10 +48,11 @@ const program = new VigieCommand('vigie')
   .description('A supervisor for people who run many coding agents. With no command, starts it and opens its page.')
   .version(version)
   .enablePositionalOptions()
+  .helpCommand('help [command]', 'explain a command')
   .exitOverride()
   .configureHelp({ subcommandTerm: (command) => `${command.name()} ${command.usage()}`.replace(' [options]', '') })
 
-addServerCommands(program.commandsGroup('The server:').helpCommand('help [command]', 'explain a command'))
+addServerCommands(program.commandsGroup('The server:'))
 addNodeCommands(program)
 addCompletionCommands(program)
 addWorkspaceCommands(program.commandsGroup('Repositories and outside sessions:'))
@@ -62,6 +64,7 @@ addManagerCommands(program.commandsGroup('The manager:'))
 addChatCommand(program)
 addSessionCommands(program.commandsGroup('A task’s session:'))
 addPeopleCommands(program.commandsGroup('People:'))
+addFeedbackCommands(program)
 addWaveCommands(program.commandsGroup('Shared checkouts:'))
 addReportCommands(program.commandsGroup('For agents:'))
 

@@ -1,21 +1,15 @@
-import { createInterface } from 'node:readline/promises'
 import type { Call } from '../client/client.ts'
 import { describeCheckout } from '../host/repository.ts'
 import { ensureServer } from './background.ts'
 import { openInBrowser } from './browser.ts'
+import { isAtTerminal, saysYes } from './confirm.ts'
 import { clientFor, linkTo, refuseInsideSession } from './connection.ts'
 import { type JsonOption, print, printable, show, styled, warn } from './output.ts'
 
 /** With nobody to ask, says which command would do it. */
 async function offer(question: string, command: string, accept: () => Promise<string[]>): Promise<void> {
-  if (!process.stdin.isTTY || !process.stdout.isTTY) return print(`${printable(question)} Run \`${command}\`.`)
-  const terminal = createInterface({ input: process.stdin, output: process.stdout })
-  const answer = await terminal
-    .question(`${printable(question)} [Y/n] `)
-    .catch(() => 'n')
-    .finally(() => terminal.close())
-  if (/^(y|yes|)$/i.test(answer.trim()))
-    print(...(await accept().catch((error: Error) => [error.message])).map(printable))
+  if (!isAtTerminal()) return print(`${printable(question)} Run \`${command}\`.`)
+  if (await saysYes(question, 'y')) print(...(await accept().catch((error: Error) => [error.message])).map(printable))
 }
 
 async function offerRepository(call: Call): Promise<void> {

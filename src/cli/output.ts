@@ -51,8 +51,8 @@ export function indented(text: string, spaces = 4): string[] {
     .map((line) => ' '.repeat(spaces) + line)
 }
 
-export function clockTime(iso: string): string {
+export function clockTime(iso: string, locale = 'en-GB'): string {
   const time = new Date(iso)
   const day = time.toDateString() === new Date().toDateString() ? {} : ({ day: 'numeric', month: 'short' } as const)
-  return time.toLocaleString('en-GB', { ...day, hour: '2-digit', minute: '2-digit' })
+  return time.toLocaleString(locale, { ...day, hour: '2-digit', minute: '2-digit' })
 }

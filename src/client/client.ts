@@ -58,14 +58,26 @@ function parsed(status: number, body: string): ReturnType<typeof JSON.parse> {
   }
 }
 
+/** `vigie` cannot start a server that is on another machine, or behind a proxy. */
+function whyUnreachable(url: string, { message }: Error): string {
+  if (isLocal(url)) return 'Vigie is not running; start it with `vigie`.'
+  return `Vigie did not answer at ${url} (${message.trim()}); check the address, and that it runs there.`
+}
+
+export function isLocal(url: string): boolean {
+  return /^http:\/\/(127\.0\.0\.1|localhost|\[::1\])([:/]|$)/.test(url)
+}
+
 export function createClient({ url, token, headers = {}, transport = viaFetch }: ClientOptions): Call {
   const authorization: Record<string, string> = token ? { authorization: `Bearer ${token}` } : {}
   return async (route, input) => {
     const request = requestFor(route, input ?? {})
     const allHeaders = { 'content-type': 'application/json', ...authorization, ...headers }
-    const { status, body } = await transport({ ...request, url: url + request.url, headers: allHeaders }).catch(() => {
-      throw new ApiError(0, 'unreachable', 'Vigie is not running; start it with `vigie`.')
-    })
+    const { status, body } = await transport({ ...request, url: url + request.url, headers: allHeaders }).catch(
+      (error: Error) => {
+        throw new ApiError(0, 'unreachable', whyUnreachable(url, error))
+      },
+    )
     const reply = parsed(status, body)
     if (status < 400) return reply
     throw new ApiError(status, reply?.error?.code ?? 'unknown', reply?.error?.message ?? `Status ${status}.`)

@@ -10,7 +10,7 @@ export async function openChat(vigie: Vigie, extraEnv: Record<string, string> = 
   const options = ['-u', '-f', '/dev/null', '-S', join(vigie.folder, `chat-${randomUUID().slice(0, 8)}`)]
   const env = { ...vigie.env, ...extraEnv }
   const tmux = (...args: string[]) => execFileSync('tmux', [...options, ...args], { env, encoding: 'utf8' })
-  const command = `'${process.execPath}' '${BUILT_CLI}' chat; echo "Left with $?"; exec cat`
+  const command = `echo Earlier output; '${process.execPath}' '${BUILT_CLI}' chat; echo "Left with $?"; exec cat`
   tmux('new-session', '-d', '-x', '80', '-y', '24', '-c', vigie.folder, command, ';', 'set', 'status', 'off')
   onTestFinished(() => void spawnSync('tmux', [...options, 'kill-server'], { env }))
 

@@ -17,8 +17,12 @@ complete -o default -F _vigie vigie`,
   if (( $#found )); then _describe vigie found; else _files; fi
 }
 compdef _vigie vigie`,
-  fish: `complete -c vigie -e
-complete -c vigie -f -n 'vigie complete -- (commandline -opc)[2..] (commandline -ct | string collect -a) | string length -q' -a '(vigie complete -- (commandline -opc)[2..] (commandline -ct | string collect -a))'`,
+  fish: `function __vigie
+  set -l word (commandline -ct)
+  vigie complete -- (commandline -opc)[2..-1] "$word" 2>/dev/null
+end
+complete -c vigie -e
+complete -c vigie -f -n '__vigie | string length -q' -a '(__vigie)'`,
 }
 
 type Candidate = [word: string, description: string]

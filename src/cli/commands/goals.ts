@@ -1,14 +1,14 @@
 import { type Command, Option } from 'commander'
 import type { Api } from '../../app/api.ts'
-import { allPages } from '../all-pages.ts'
+import { allPages } from '../../client/all-pages.ts'
 import { confirm } from '../confirm.ts'
 import { connect, connectOrStart } from '../connection.ts'
 import { goalDetailLines, goalLine, workLogLines } from '../goal-format.ts'
 import { watchGoal, workLogSince } from '../goal-watch.ts'
+import { impliedRepo } from '../implied-repo.ts'
 import { show, warn } from '../output.ts'
 import { markSeen } from '../seen.ts'
-import { jsonCommand, repeatable } from './command.ts'
-import { impliedRepo } from './tasks.ts'
+import { autonomyOption, jsonCommand, listCommand, repeatable } from './command.ts'
 
 type Registration = Api['POST /api/goals']['input']
 
@@ -23,9 +23,7 @@ function addCreate(goal: Command): void {
     .option('--target <branch>', 'the branch that it merges into (default: the repository’s base)')
     .option('--agent <name>', 'the agent of its tasks')
     .option('--model <name>', 'that agent’s model')
-    .addOption(
-      new Option('--autonomy <level>', 'what its tasks may do without asking').choices(['default', 'edits', 'full']),
-    )
+    .addOption(autonomyOption('what its tasks may do without asking'))
     .addOption(new Option('--main-merge <mode>', 'whether its merge waits for you').choices(['approve', 'auto']))
     .option('--auto-run', 'its tasks start by themselves')
     .option('--no-auto-run', 'its tasks wait for `vigie goal run` or `vigie goal watch`')
@@ -77,7 +75,7 @@ function addControls(goal: Command): void {
 export function addGoalCommands(program: Command): void {
   const goal = program.command('goal').description('outcomes that the manager takes to one pull request')
 
-  jsonCommand(goal, 'list', 'list the unfinished goals')
+  listCommand(goal, 'list the unfinished goals')
     .option('--all', 'and those that have ended')
     .action(async ({ json, all }) => {
       const items = await allPages((page) =>

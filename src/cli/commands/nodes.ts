@@ -3,7 +3,7 @@ import type { Api } from '../../app/api.ts'
 import { connect } from '../connection.ts'
 import { taskLine } from '../format.ts'
 import { clockTime, printable, show, styled } from '../output.ts'
-import { jsonCommand } from './command.ts'
+import { jsonCommand, listCommand } from './command.ts'
 
 function nodeLines({ items }: Api['GET /api/nodes']['output']): string[] {
   return items.flatMap(({ name, status, seenAt, working, maxRunning, unended, url, repos, agents }) => [
@@ -17,8 +17,9 @@ function nodeLines({ items }: Api['GET /api/nodes']['output']): string[] {
 
 export function addNodeCommands(program: Command): void {
   const nodes = program.command('nodes').description('list, drain and remove the machines of a shared workspace')
-  const list = nodes.command('list', { isDefault: true }).description('list them').option('--json', 'print JSON')
-  list.action(async (options) => show(options, await connect()('GET /api/nodes', { limit: 1000 }), nodeLines))
+  listCommand(nodes, 'list them').action(async (options) =>
+    show(options, await connect()('GET /api/nodes', { limit: 1000 }), nodeLines),
+  )
   jsonCommand(nodes, 'drain <name>', 'place no more tasks on it')
     .option('--undo', 'place tasks on it again')
     .action(async (name: string, options) => {

@@ -1,15 +1,11 @@
 import { Argument, type Command } from 'commander'
 import { connect } from '../connection.ts'
 import { clockTime, indented, printable, show, styled } from '../output.ts'
-import { jsonCommand } from './command.ts'
+import { jsonCommand, listCommand } from './command.ts'
 
 export function addNoticeCommands(program: Command): void {
   const notices = program.command('notices').description('list notices, and test their channels')
-  const list = notices
-    .command('list', { isDefault: true })
-    .description('list the latest notices')
-    .option('--json', 'print JSON')
-  list.action(async (options) => {
+  listCommand(notices, 'list the latest notices').action(async (options) => {
     const listed = await connect()('GET /api/notices', { limit: 30 })
     const lines = listed.items
       .toReversed()

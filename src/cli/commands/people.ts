@@ -1,10 +1,13 @@
-import type { Command } from 'commander'
+import { type Command, Option } from 'commander'
 import type { Api } from '../../app/api.ts'
+import { isLocal } from '../../client/client.ts'
 import { connect } from '../connection.ts'
-import { clockTime, indented, printable, show, styled, warn } from '../output.ts'
-import { jsonCommand } from './command.ts'
+import { clockTime, printable, show, styled, warn } from '../output.ts'
+import { jsonCommand, listCommand } from './command.ts'
 
 type Person = Api['POST /api/people/{id}']['output']
+
+const ROLES: Person['role'][] = ['owner', 'member', 'viewer']
 
 function personLine({ name, role, status, email, slack }: Person): string {
   const details = [status === 'active' ? role : `${role}, ${status}`, email, slack && `Slack ${slack}`]
@@ -17,7 +20,7 @@ function orNull<Written extends string>(written: Written | undefined): Written |
 }
 
 function warnIfLocal(link: string): void {
-  if (/^http:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/.test(link))
+  if (isLocal(link))
     warn('This link only works on this machine; set "publicUrl" in config.yaml to reach Vigie from another.')
 }
 
@@ -46,37 +49,14 @@ function addOwnCommands(program: Command): void {
   })
 }
 
-function addFeedbackCommands(program: Command): void {
-  const feedback = program.command('feedback').description('leave and list feedback')
-  const list = feedback.command('list', { isDefault: true }).description('list feedback').option('--json', 'print JSON')
-  list.option('--handled', 'that which is handled').action(async (options) => {
-    const listed = await connect()('GET /api/feedback', { status: options.handled ? 'handled' : 'open', limit: 1000 })
-    const lines = listed.items.flatMap(({ id, author, at, text, handled }) => [
-      `${styled('bold', String(id))}  ${styled('dim', `${author}, ${clockTime(at)}  ${handled?.pr ?? ''}`)}`,
-      ...indented(text, 2),
-    ])
-    show(options, listed, () => (lines.length > 0 ? lines : ['None; `vigie feedback add TEXT` leaves some.']))
-  })
-  jsonCommand(feedback, 'add <text>', 'leave feedback').action(async (text: string, options) => {
-    show(options, await connect()('POST /api/feedback', { text }), ({ id }) => [`Noted as feedback ${id}.`])
-  })
-  jsonCommand(feedback, 'handled <number>', 'take it off the list')
-    .option('--undo', 'put it back')
-    .action(async (id: string, options) => {
-      const marked = await connect()('POST /api/feedback/{id}', { id: Number(id), handled: !options.undo })
-      show(options, marked, () => [`Feedback ${marked.id} is ${marked.handled ? 'handled' : 'back on the list'}.`])
-    })
-}
-
 export function addPeopleCommands(program: Command): void {
   addOwnCommands(program)
   const people = program.command('people').description('list, invite, change and remove people')
-  const list = people.command('list', { isDefault: true }).description('list the people').option('--json', 'print JSON')
-  list.action(async (options) => {
+  listCommand(people, 'list the people').action(async (options) => {
     show(options, await connect()('GET /api/people', { limit: 1000 }), ({ items }) => items.map(personLine))
   })
   jsonCommand(people, 'invite <name>', 'print a link that lets one person in, once')
-    .option('--role <role>', 'owner, member (the default) or viewer')
+    .addOption(new Option('--role <role>', 'their role (default: member)').choices(ROLES))
     .action(async (name: string, options) => {
       const invited = await connect()('POST /api/invitations', { name, role: options.role })
       show(options, invited, ({ link, invitedUntil }) => [
@@ -88,7 +68,7 @@ export function addPeopleCommands(program: Command): void {
     })
   jsonCommand(people, 'set <name>', 'change somebody')
     .option('--name <name>', 'their new name')
-    .option('--role <role>', 'owner, member or viewer')
+    .addOption(new Option('--role <role>', 'their new role').choices(ROLES))
     .option('--email <address>', 'their e-mail address ("" for none)')
     .option('--slack <id>', 'the Slack member ID that answers in their name ("" for none)')
     .action(async (id: string, { json, name, role, email, slack }) => {
@@ -111,5 +91,4 @@ export function addPeopleCommands(program: Command): void {
   jsonCommand(people, 'remove <name>', 'remove somebody').action(async (id: string, options) => {
     show(options, await connect()('DELETE /api/people/{id}', { id }), ({ name }) => [`Removed ${printable(name)}.`])
   })
-  addFeedbackCommands(program)
 }

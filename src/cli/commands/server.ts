@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises'
 import { Argument, type Command, InvalidArgumentError } from 'commander'
 import { clientFor, refuseInsideSession, runningServer } from '../connection.ts'
-import { type JsonOption, show, UsageError } from '../output.ts'
-import { jsonCommand } from './command.ts'
+import { type JsonOption, show } from '../output.ts'
+import { jsonCommand, wholeNumber } from './command.ts'
 
 const STOP_LOOK_MS = 50
 const STOP_LOOKS = 200
@@ -10,11 +10,6 @@ const STOP_LOOKS = 200
 function portNumber(written: string): number {
   if (!/^\d{1,5}$/.test(written) || Number(written) > 65_535)
     throw new InvalidArgumentError('Give a number from 0 to 65535')
-  return Number(written)
-}
-
-function wholeNumber(written: string): number {
-  if (!/^\d{1,9}$/.test(written)) throw new InvalidArgumentError('Give a whole number')
   return Number(written)
 }
 
@@ -36,12 +31,7 @@ export function addServerCommands(program: Command): void {
   program
     .option('--no-open', 'print the link without opening a browser')
     .option('--json', 'print JSON')
-    .allowExcessArguments()
-    .action(async (options, { args: [unknown] }: Command) => {
-      if (unknown) throw new UsageError('usage', `There is no command ${unknown}; \`vigie --help\` lists them.`)
-      await (await import('../open.ts')).openVigie(options)
-    })
-  program.hook('preSubcommand', (_, command) => void command.allowExcessArguments(false))
+    .action(async (options) => (await import('../open.ts')).openVigie(options))
 
   program
     .command('serve')

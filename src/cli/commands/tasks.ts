@@ -1,29 +1,12 @@
 import { text } from 'node:stream/consumers'
-import { type Command, InvalidArgumentError, Option } from 'commander'
-import type { Call } from '../../client/client.ts'
-import { allPages } from '../all-pages.ts'
+import { type Command, InvalidArgumentError } from 'commander'
+import { allPages } from '../../client/all-pages.ts'
 import { connect, connectOrStart } from '../connection.ts'
 import { byNeed, LABEL_NAMES, taskDetailLines, taskLine } from '../format.ts'
-import { clockTime, indented, printable, show, styled, UsageError, warn } from '../output.ts'
+import { impliedRepo } from '../implied-repo.ts'
+import { clockTime, indented, printable, show, styled, warn } from '../output.ts'
 import { markSeen } from '../seen.ts'
-import { jsonCommand, repeatable } from './command.ts'
-
-/** The one that the current folder is in, or the only one. */
-export async function impliedRepo(call: Call): Promise<string> {
-  const { items } = await call('GET /api/repos', { limit: 1000 })
-  const around = items
-    .filter(({ path }) => `${process.cwd()}/`.startsWith(`${path}/`))
-    .sort((one, other) => other.path.length - one.path.length)
-  const repo = around[0] ?? (items.length === 1 ? items[0] : undefined)
-  if (repo) return repo.name
-  const names = items.map(({ name }) => name).join(', ')
-  throw new UsageError(
-    'repo_not_found',
-    names
-      ? `Say which repository with --repo: ${names}.`
-      : 'There is no repository yet; add one with `vigie repo add PATH`.',
-  )
-}
+import { autonomyOption, jsonCommand, repeatable } from './command.ts'
 
 function labelList(written: string): string {
   if (written.split(',').every((label) => LABEL_NAMES.includes(label))) return written
@@ -37,7 +20,7 @@ function addRun(program: Command): void {
     .option('--agent <name>', 'claude, codex, or one from config.yaml')
     .option('--model <name>', 'the agent’s model')
     .option('--plan', 'have the agent propose a plan first')
-    .addOption(new Option('--autonomy <level>', 'what it may do without asking').choices(['default', 'edits', 'full']))
+    .addOption(autonomyOption('what it may do without asking'))
     .option('--may-merge-and-deploy', 'its merges and deployments raise no ask')
     .option('--parent <id>', 'make it a subtask, which starts from that task’s branch')
     .option('--goal <id>', 'make it a task of that goal')
@@ -86,7 +69,8 @@ export function addTaskCommands(program: Command): void {
 
   jsonCommand(program, 'journal <id>', 'show what happened to a task, by whom, and on what evidence').action(
     async (id: string, options) => {
-      show(options, await connect()('GET /api/tasks/{id}/journal', { id, limit: 1000 }), ({ items }) =>
+      const items = await allPages((page) => connect()('GET /api/tasks/{id}/journal', { id, ...page }))
+      show(options, { items, next: null }, () =>
         items
           .toReversed()
           .flatMap(({ at, by, text: what, evidence }) => [

@@ -4,7 +4,7 @@ import type { RepoView } from '../../app/api.ts'
 import { connect, connectOrStart } from '../connection.ts'
 import { taskLine } from '../format.ts'
 import { clockTime, indented, type JsonOption, printable, show, styled, warn } from '../output.ts'
-import { jsonCommand } from './command.ts'
+import { jsonCommand, listCommand } from './command.ts'
 
 function repoLines({ name, path, base, warnings }: RepoView): string[] {
   return [
@@ -31,7 +31,7 @@ export function addWorkspaceCommands(program: Command): void {
       const added = await call('POST /api/repos', { path: resolve(path), name: options.name })
       show(options, added, () => [...repoLines(added), '`vigie run PROMPT` launches a task in it.'])
     })
-  jsonCommand(repo, 'list', 'list the repositories').action(async (options) => {
+  listCommand(repo, 'list the repositories').action(async (options) => {
     show(options, await connect()('GET /api/repos', { limit: 1000 }), ({ items }) =>
       items.length > 0 ? items.flatMap(repoLines) : ['No repository yet; `vigie repo add PATH` adds one.'],
     )

@@ -15,7 +15,7 @@ const notes = `notes-${process.env.VIGIE_TASK}.md`
 const lines = createInterface({ input: process.stdin, terminal: false })[Symbol.asyncIterator]()
 
 function run(program: string, ...words: string[]): void {
-  console.log(`$ ${program} ${words.join(' ')}`)
+  console.log(`$ ${program} ${words.map((word) => (/\s/.test(word) ? `"${word}"` : word)).join(' ')}`)
   execFileSync(program, words, { stdio: ['ignore', 'inherit', 'inherit'] })
 }
 

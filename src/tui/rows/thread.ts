@@ -1,7 +1,6 @@
 import type { AskView, EntryView, ProposalView } from '../../app/api.ts'
-import { clockTime } from '../../cli/output.ts'
 import type { Notice } from '../server/mirror.ts'
-import { t } from '../text/words.ts'
+import { formatTime, t } from '../text/words.ts'
 import { markdownRows } from './markdown.ts'
 import { barred, clip, hanging, marked, type Row, restyled, type Span, type Style, spaced, span, wrap } from './row.ts'
 
@@ -47,12 +46,12 @@ function proposalRows(proposal: ProposalView, width: number): Row[] {
     return barred(spaced(heading, contentRows(proposal, width - 2)), 'need')
   }
   const fate = replacedBy ? t.card.replacedBy(replacedBy) : t.card.status[status]
-  return [clip(width, INDENT, span(dotted(`${id} ${fate}`, clockTime(statusAt), title), 'dim'))]
+  return [clip(width, INDENT, span(dotted(`${id} ${fate}`, formatTime(statusAt), title), 'dim'))]
 }
 
 function questionRows({ title, text, buttons, ending }: AskView, width: number): Row[] {
   if (ending)
-    return [clip(width, INDENT, span(dotted(title, ending.answer ?? ending.why, clockTime(ending.at)), 'dim'))]
+    return [clip(width, INDENT, span(dotted(title, ending.answer ?? ending.why, formatTime(ending.at)), 'dim'))]
   const inside = width - 2
   const choices = buttons.flatMap(({ label }, index) => marked(inside, span(`${index + 1}. `, 'dim'), span(label)))
   const how = wrap(inside, span(t.thread.howToAnswer, 'dim'))
@@ -86,7 +85,7 @@ export function noticeRows({ heading, body, about, at, askId }: Notice, canAnswe
   if (lines.length > NOTICE_ROWS) first.at(-1)?.push(span('…', 'dim'))
   return [
     ...marked(width, span('◆ ', needsYou ? 'need' : 'dim'), span(heading)),
-    ...aside(dotted(about.join(' › '), clockTime(at), needsYou ? t.thread.needsYou : null), width),
+    ...aside(dotted(about.join(' › '), formatTime(at), needsYou ? t.thread.needsYou : null), width),
     ...hanging(INDENT, first).map((row) => restyled(row, 'dim')),
   ]
 }

@@ -1,11 +1,10 @@
 import type { AskView } from '../../app/api.ts'
-import { clockTime } from '../../cli/output.ts'
 import { closesPr, isOnCommand, revealed } from '../../client/asks.ts'
 import { markdownRows } from '../rows/markdown.ts'
 import { barred, type Row, spaced, span, wrap } from '../rows/row.ts'
 import { dotted, sentence } from '../rows/thread.ts'
 import type { OpenAsk } from '../server/mirror.ts'
-import { t } from '../text/words.ts'
+import { formatTime, t } from '../text/words.ts'
 import { confirmFirst } from './confirm.ts'
 import type { Desk, Option, Sheet } from './sheet.ts'
 
@@ -33,8 +32,8 @@ function notesOn(ask: AskView): string[] {
   return [
     ask.default && !ask.choices.includes(ask.default) && t.asks.defaultIs(ask.default),
     ask.terminal && ask.taskId && t.asks.inTerminal(ask.taskId),
-    ask.typedAt && t.asks.typed(clockTime(ask.typedAt)),
-    ask.dueAt && t.asks.due(clockTime(ask.dueAt)),
+    ask.typedAt && t.asks.typed(formatTime(ask.typedAt)),
+    ask.dueAt && t.asks.due(formatTime(ask.dueAt)),
   ].flatMap((note) => note || [])
 }
 
@@ -105,7 +104,7 @@ export function asksSheet(desk: Desk): Sheet {
     body: (width) => (asks.length > 0 ? [] : wrap(width, span(t.asks.none, 'dim'))),
     options: asks.map((open) => ({
       id: open.ask.id,
-      label: [span(open.name), span(`  ${dotted(t.asks.kind[open.ask.kind], clockTime(open.ask.createdAt))}`, 'dim')],
+      label: [span(open.name), span(`  ${dotted(t.asks.kind[open.ask.kind], formatTime(open.ask.createdAt))}`, 'dim')],
       detail: isOnCommand(open.ask) ? revealed(open.ask.title) : open.ask.title,
       run: () => desk.open(() => askSheet(desk, open)),
     })),

@@ -1,4 +1,3 @@
-import { clockTime } from '../../cli/output.ts'
 import { lookUp } from '../../client/words.ts'
 import { type Chat, isBusy } from '../chat.ts'
 import { viewDraft } from '../input/editor.ts'
@@ -7,9 +6,9 @@ import { clip, hanging, type Row, type Span, span, wrap } from '../rows/row.ts'
 import { dotted, replyRows, sentence } from '../rows/thread.ts'
 import type { Mirror } from '../server/mirror.ts'
 import type { Box, Room } from '../sheets/picker.ts'
-import { t } from '../text/words.ts'
+import { formatTime, t } from '../text/words.ts'
 
-const BORDER_ROWS = 2
+export const BORDER_ROWS = 2
 /** A border and a space, on each side. */
 export const BOX_COLUMNS = 4
 const SMALLEST = { width: 30, height: 12 }
@@ -50,7 +49,7 @@ function noteOf({ mirror, composer, sheets }: Chat): Span[] | null {
   if (mirror.isLost) return sentence(t.input.lost, 'bad')
   if (sheets.top() || !mirror.canWrite) return null
   if (mirror.manager.state === 'off') return [span(t.input.off, 'need')]
-  if (mirror.chat.retryAt) return [span(t.input.retry(clockTime(mirror.chat.retryAt)), 'need')]
+  if (mirror.chat.retryAt) return [span(t.input.retry(formatTime(mirror.chat.retryAt)), 'need')]
   return null
 }
 
