@@ -1,5 +1,5 @@
 import { type ChatMessage, conversationIdOf, type Entry } from '../rules/chat/entry.ts'
-import { type Page, type PageRequest, pageOf } from './task-queries.ts'
+import { newestFirst, type Page, type PageRequest } from './pages.ts'
 import { type Db, foldTitle, stateOf } from './units.ts'
 
 const MESSAGES_AT_MOST = 200
@@ -15,23 +15,18 @@ export async function saveEntry(db: Db, conversation: string, entry: Entry, word
 }
 
 /** Newest first. */
-export async function listEntries(
+export function listEntries(
   db: Db,
   conversation: string,
-  { limit, after, search }: PageRequest & { search?: string | undefined },
+  { search, ...page }: PageRequest & { search?: string | undefined },
 ): Promise<Page<Entry>> {
-  let query = db.selectFrom('chat_entries').select(['number', 'state']).where('conversation', '=', conversation)
-  if (after !== undefined) query = query.where('number', '<', after)
+  let query = db.selectFrom('chat_entries').where('conversation', '=', conversation)
   for (const word of foldTitle(search ?? '').match(/\S+/g) ?? []) {
     query = query.where((row) =>
       row(row.fn('replace', ['folded', row.val(word), row.val('')]), '!=', row.ref('folded')),
     )
   }
-  const rows = await query
-    .orderBy('number', 'desc')
-    .limit(limit + 1)
-    .execute()
-  return pageOf(rows, limit, ({ number }) => number, stateOf<Entry>)
+  return newestFirst(query, 'number', page)
 }
 
 /** What a person has typed in the chat since then, oldest first, and only the latest if there is much. */

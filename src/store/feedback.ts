@@ -1,5 +1,5 @@
 import type { Actor } from '../rules/actor.ts'
-import { type Page, type PageRequest, pageOf } from './task-queries.ts'
+import { newestFirst, type Page, type PageRequest } from './pages.ts'
 import { type Db, stateOf } from './units.ts'
 
 export interface Feedback {
@@ -30,12 +30,6 @@ export async function findFeedback(db: Db, number: number): Promise<Feedback | n
 }
 
 /** Newest first. */
-export async function listFeedback(db: Db, handled: boolean, { limit, after }: PageRequest): Promise<Page<Feedback>> {
-  let query = db.selectFrom('feedback').select(['number', 'state']).where('handled', '=', +handled)
-  if (after !== undefined) query = query.where('number', '<', after)
-  const rows = await query
-    .orderBy('number', 'desc')
-    .limit(limit + 1)
-    .execute()
-  return pageOf(rows, limit, ({ number }) => number, stateOf<Feedback>)
+export function listFeedback(db: Db, handled: boolean, page: PageRequest): Promise<Page<Feedback>> {
+  return newestFirst(db.selectFrom('feedback').where('handled', '=', +handled), 'number', page)
 }

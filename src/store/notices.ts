@@ -1,6 +1,6 @@
 import type { Notice } from '../rules/notices/notice.ts'
-import { type Page, type PageRequest, pageOf } from './task-queries.ts'
-import { type Db, stateOf, type Writing } from './units.ts'
+import { newestFirst, type Page, type PageRequest } from './pages.ts'
+import type { Db, Writing } from './units.ts'
 
 /** What it is about, as that was then named. */
 export interface NoticeSubject {
@@ -24,12 +24,6 @@ export async function addNotice(writing: Writing, subject: NoticeSubject, notice
 }
 
 /** Newest first. */
-export async function listNotices(db: Db, { limit, after }: PageRequest): Promise<Page<StoredNotice>> {
-  let query = db.selectFrom('notices').select(['number', 'state'])
-  if (after !== undefined) query = query.where('number', '<', after)
-  const rows = await query
-    .orderBy('number', 'desc')
-    .limit(limit + 1)
-    .execute()
-  return pageOf(rows, limit, ({ number }) => number, stateOf<StoredNotice>)
+export function listNotices(db: Db, page: PageRequest): Promise<Page<StoredNotice>> {
+  return newestFirst(db.selectFrom('notices'), 'number', page)
 }

@@ -1,5 +1,5 @@
 import type { Unit } from '../rules/change.ts'
-import { type Page, type PageRequest, pageOf } from './task-queries.ts'
+import { newestFirst, type Page, type PageRequest } from './pages.ts'
 import { type Db, liveAsks, saveAsks, stateOf, type Writing, wholeMs } from './units.ts'
 
 export async function loadUnit<U extends Unit>(db: Db, kind: string, id: string): Promise<U | null> {
@@ -13,19 +13,13 @@ export async function loadUnit<U extends Unit>(db: Db, kind: string, id: string)
 }
 
 /** Newest first, and without their asks. */
-export async function listUnits<U extends Unit>(
+export function listUnits<U extends Unit>(
   db: Db,
   kind: string,
-  { active, limit, after }: PageRequest & { active?: boolean | undefined },
+  { active, ...page }: PageRequest & { active?: boolean | undefined },
 ): Promise<Page<U>> {
-  let query = db.selectFrom('units').select(['position', 'state']).where('kind', '=', kind)
-  if (active !== undefined) query = query.where('active', '=', +active)
-  if (after !== undefined) query = query.where('position', '<', after)
-  const rows = await query
-    .orderBy('position', 'desc')
-    .limit(limit + 1)
-    .execute()
-  return pageOf(rows, limit, ({ position }) => position, stateOf<U>)
+  const ofKind = db.selectFrom('units').where('kind', '=', kind)
+  return newestFirst(active === undefined ? ofKind : ofKind.where('active', '=', +active), 'position', page)
 }
 
 /** Marks a change that is not a task's, for the clients that catch up. Returns its revision. */

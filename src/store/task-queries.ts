@@ -2,28 +2,10 @@ import { sql } from 'kysely'
 import type { JournalEntry } from '../rules/change.ts'
 import type { Message } from '../rules/messages/message.ts'
 import type { Label, Task } from '../rules/tasks/task.ts'
+import { newestFirst, type Page, type PageRequest } from './pages.ts'
 import { type Db, foldTitle, stateOf, wholeMs, withoutNul } from './units.ts'
 
-export interface Page<Item> {
-  items: Item[]
-  next: string | null
-}
-
-export interface PageRequest {
-  limit: number
-  after?: number | undefined
-}
-
-/** `rows` holds one more than the limit when there is another page. */
-export function pageOf<Row, Item>(
-  rows: Row[],
-  limit: number,
-  key: (row: Row) => number,
-  item: (row: Row) => Item,
-): Page<Item> {
-  const last = rows.length > limit ? rows[limit - 1] : undefined
-  return { items: rows.slice(0, limit).map(item), next: last ? String(key(last)) : null }
-}
+export type { Page }
 
 export interface TaskFilter extends PageRequest {
   labels: readonly Label[]
@@ -58,13 +40,9 @@ export async function listTasks(db: Db, filter: TaskFilter): Promise<Page<Task>>
     .map(({ position }) => Number(position))
     .sort((one, other) => other - one)
   if (positions.length === 0) return { items: [], next: null }
-  const rows = await db
-    .selectFrom('tasks')
-    .select(['position', 'state'])
-    .where('position', 'in', positions.slice(0, limit + 1))
-    .orderBy('position', 'desc')
-    .execute()
-  return pageOf(rows, limit, ({ position }) => position, stateOf<Task>)
+  return newestFirst(db.selectFrom('tasks').where('position', 'in', positions.slice(0, limit + 1)), 'position', {
+    limit,
+  })
 }
 
 async function ids(query: { execute(): Promise<{ id: string }[]> }): Promise<string[]> {
@@ -142,23 +120,13 @@ export async function latestMessages(db: Db, taskId: string, limit: number): Pro
 }
 
 /** Newest first. */
-export async function readJournal(
+export function readJournal(
   db: Db,
   subjects: string[],
-  { limit, after }: PageRequest,
+  page: PageRequest,
 ): Promise<Page<JournalEntry & { number: number }>> {
-  let query = db.selectFrom('journal').select(['number', 'state']).where('subject', 'in', subjects)
-  if (after !== undefined) query = query.where('number', '<', after)
-  const rows = await query
-    .orderBy('number', 'desc')
-    .limit(limit + 1)
-    .execute()
-  return pageOf(
-    rows,
-    limit,
-    ({ number }) => number,
-    (row) => ({ ...stateOf<JournalEntry>(row), number: Number(row.number) }),
-  )
+  const entries = db.selectFrom('journal').where('subject', 'in', subjects)
+  return newestFirst(entries, 'number', page, (row) => ({ ...stateOf<JournalEntry>(row), number: row.key }))
 }
 
 /** What has changed since a revision, in order. A null task stands for any other unit. */
