@@ -11,6 +11,7 @@ const VERSION = 'effects'
 const WORKFLOW = 'effect'
 const POLL_MS = 100
 const TIDIED_AT_ONCE = 5000
+const IDLE_TIMEOUT = '--idle_in_transaction_session_timeout=60000'
 
 interface Job extends Effect {
   /** Counts the runs that asked for another. */
@@ -33,6 +34,13 @@ function queueOf(host: string): string {
   return `effects of ${host}`
 }
 
+/** Otherwise DBOS sets it with a query that overlaps the next one, which pg deprecates. The person's own options win. */
+function withIdleTimeout(written: string): string {
+  const url = new URL(written)
+  url.searchParams.set('options', `${IDLE_TIMEOUT} ${url.searchParams.get('options') ?? ''}`.trim())
+  return url.href
+}
+
 /** Its id makes enqueuing it twice harmless. */
 function placing(job: Job, delayMs = 0): Parameters<DBOSClient['enqueue']>[0] {
   const key = keyOf(job)
@@ -52,7 +60,7 @@ function placing(job: Job, delayMs = 0): Parameters<DBOSClient['enqueue']>[0] {
 export async function createDbosQueue({ engine, host, worker, warn }: Options): Promise<JobQueue> {
   const ignore = (): void => undefined
   const logger: DLogger = { debug: ignore, info: ignore, warn, error: warn }
-  const database = { systemDatabaseUrl: engine.url, logger }
+  const database = { systemDatabaseUrl: withIdleTimeout(engine.url), logger }
   const client = await DBOSClient.create({ ...database, systemDatabasePoolSize: 2, applicationName: APPLICATION })
   const queues = [queueOf(host), queueOf(ANY_HOST)]
   const pending = new Map<string, number>()
