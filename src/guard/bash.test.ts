@@ -73,7 +73,8 @@ const simple = fc.oneof(
 const RUNS: ((line: string, depth: number) => string)[] = [
   (line) => `(\n${line}\n)`,
   (line) => `{ ${line}\n} >/dev/null`,
-  (line) => `: "$(\n${line}\n)"`,
+  // Bash 5.2 loses a ";" that follows a here-document in a substitution.
+  (line) => `: "$(\n${line.includes('END') ? `eval ${single(line)}` : line}\n)"`,
   (line) => `if true; then ${line}\nfi`,
   (line) => `case a in a) ${line}\n;; esac`,
   (line) => `while true; do ${line}\nbreak; done`,

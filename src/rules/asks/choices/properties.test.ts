@@ -59,9 +59,11 @@ test('two choices, one past the last, or one with an unknown word, are free text
 })
 
 test('a label of any text, copied exactly, picks that choice wherever it stands', () => {
-  const anyLabel = fc.oneof(fc.string(), fc.string({ unit: 'grapheme' })).map((text) => `${text} zq`.trim())
+  const anyLabel = fc.oneof(fc.string(), fc.string({ unit: 'grapheme' }))
   fc.assert(
-    fc.property(fc.uniqueArray(anyLabel, { minLength: 1, maxLength: 5 }), (choices) => {
+    fc.property(fc.array(anyLabel, { minLength: 1, maxLength: 5 }), (texts) => {
+      // Each ends in a word of its own: "# x" beside "x" could mean either.
+      const choices = texts.map((text, index) => `${text} zq${letterOf(index)}`.trim())
       expect(choices.map((choice) => namedChoice(` ${choice}\n`, choices))).toEqual([...choices.keys()])
     }),
     tries(60),
