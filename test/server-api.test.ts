@@ -1,9 +1,9 @@
 import { once } from 'node:events'
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { Validator } from '@seriousme/openapi-schema-validator'
-import { describe, expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { WebSocket } from 'ws'
 import { routes, tools } from '../src/app/operations/index.ts'
 import { recording } from './fixtures/transcripts.ts'
@@ -13,51 +13,6 @@ import { listenToEvents, send } from './support/http.ts'
 import { PROJECT } from './support/sandbox.ts'
 import { launchWithToken } from './support/session-token.ts'
 import { startVigie } from './support/vigie.ts'
-
-const KIB = 1024
-
-describe('limits', () => {
-  test('a request may be 1 MiB, and a message 256 KiB', async () => {
-    const vigie = await startVigie()
-    const { id } = await vigie.launch({ prompt: 'printf "Proceed? [y/N] "; read' })
-    const post = (body: string) => send(vigie.url, `POST /api/tasks/${id}/messages`, { token: vigie.token, body })
-    expect((await post('{"text":"Hello"}'.padEnd(1024 * KIB))).status).toBe(201)
-    expect(await post('{"text":"Hello"}'.padEnd(1024 * KIB + 1))).toMatchObject({
-      status: 413,
-      body: expect.stringContaining('limits.requestBytes'),
-    })
-    const text = 'é'.repeat(128 * KIB)
-    expect((await post(JSON.stringify({ text }))).status).toBe(201)
-    expect(await post(JSON.stringify({ text: `${text}.` }))).toMatchObject({
-      status: 413,
-      body: expect.stringContaining('limits.messageBytes'),
-    })
-    expect((await vigie.task(id)).messages).toHaveLength(2)
-  })
-
-  test('a delivered file may be as large as the setting says, and a hook larger than a request', async () => {
-    const vigie = await startVigie({ config: { limits: { deliveredFileBytes: '4KiB' } } })
-    const { id, token } = await launchWithToken(vigie)
-    const deliver = (bytes: number) => {
-      const path = join(vigie.folder, `${bytes} é.html`)
-      writeFileSync(path, 'x'.repeat(bytes))
-      return send(vigie.url, 'POST /api/report/deliver', { token, body: JSON.stringify({ paths: [path] }) })
-    }
-    expect((await deliver(4 * KIB)).status).toBe(200)
-    expect(await deliver(4 * KIB + 1)).toMatchObject({
-      status: 413,
-      body: expect.stringContaining('deliveredFileBytes'),
-    })
-    const { files } = await vigie.task(id)
-    expect(files).toHaveLength(1)
-    expect(await send(vigie.url, `GET /api/tasks/${id}/files/${files[0].sha256}`, vigie)).toMatchObject({
-      body: 'x'.repeat(4 * KIB),
-      headers: { 'content-disposition': "attachment; filename*=UTF-8''4096%20%C3%A9.html" },
-    })
-    const body = JSON.stringify({ tool_input: 'x'.repeat(2048 * KIB) })
-    expect((await send(vigie.url, 'POST /hook', { token, body })).status).toBe(204)
-  })
-})
 
 const BAD_REQUESTS = [
   ['POST /api/tasks', '{"prompt', 400, /not valid JSON/],

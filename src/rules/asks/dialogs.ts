@@ -10,6 +10,17 @@ import type { Ask } from './ask.ts'
 import { putBack, raiseAsk } from './lifecycle.ts'
 import type { Verb } from './offers.ts'
 
+/** A dialog may hold a whole file, and is written again with each change of its task. */
+const MOST_SHOWN_CHARACTERS = 256 * 1024
+const CUT_MARK = '\n[…]'
+
+function trimmed(dialog: Dialog): Dialog {
+  const cut = (words: string): string =>
+    words.length > MOST_SHOWN_CHARACTERS ? words.slice(0, MOST_SHOWN_CHARACTERS - CUT_MARK.length) + CUT_MARK : words
+  if (dialog.kind === 'question') return dialog
+  return dialog.kind === 'plan' ? { ...dialog, plan: cut(dialog.plan) } : { ...dialog, command: cut(dialog.command) }
+}
+
 export function pendingDialogOf(task: Task, { cause }: Ask): PendingDialog | undefined {
   return cause.type === 'dialog' ? task.dialogs.find(({ dialog }) => dialog.ref === cause.dialog) : undefined
 }
@@ -18,7 +29,8 @@ export function asksOfDialog(task: Task, ref: string): Ask[] {
   return task.asks.filter(({ cause }) => cause.type === 'dialog' && cause.dialog === ref)
 }
 
-export function dialogOpened(change: TaskChange, dialog: Dialog, at: number, terminalOnly = false): void {
+export function dialogOpened(change: TaskChange, seen: Dialog, at: number, terminalOnly = false): void {
+  const dialog = trimmed(seen)
   const task = change.unit
   if (task.session.phase === 'closed' || task.closedDialogs.includes(dialog.ref)) return
   const known = task.dialogs.find((pending) => pending.dialog.ref === dialog.ref)
