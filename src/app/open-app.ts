@@ -59,10 +59,11 @@ async function writeLauncher(home: string, name: string, command: string[]): Pro
 
 export async function openApp({ home, url, env, settings, clock, log, programs }: AppOptions): Promise<OpenApp> {
   for (const folder of [binFolder(home), spoolFolder(home)]) await mkdir(folder, { recursive: true, mode: 0o700 })
-  await writeLauncher(home, 'vigie', programs.cli)
-  await writeLauncher(home, 'vigie-hook', programs.hook)
   const engine = await openEngine(home, databaseUrl(settings, env))
   const store = await openMigrated(engine, home)
+  // Only now: a version that cannot open the database must not take over the running agents.
+  await writeLauncher(home, 'vigie', programs.cli)
+  await writeLauncher(home, 'vigie-hook', programs.hook)
   const closing = new AbortController()
   setMaxListeners(0, closing.signal)
   const { maxRunning, resumeAtReset, tokenBudget = null, limits, timings } = settings
