@@ -1,4 +1,5 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { dirname } from 'node:path'
 import { onTestFinished, vi } from 'vitest'
@@ -11,9 +12,10 @@ export const patiently = { timeout: 20_000, interval: 25 }
 export function scratchFolder(): string {
   const folder = realpathSync(mkdtempSync(`${tmpdir()}/vigie-`))
   for (const [name, value] of Object.entries(isolatedGitEnv)) vi.stubEnv(name, value)
-  onTestFinished(() => {
+  onTestFinished(async () => {
     vi.unstubAllEnvs()
-    rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+    // On a retry, Node 20's `rmSync` does not look for files that a dying process has added meanwhile.
+    await rm(folder, { recursive: true, force: true, maxRetries: 10, retryDelay: 200 })
   })
   return folder
 }
