@@ -23,6 +23,8 @@ export interface SessionLink {
     pane(): Promise<Pane | null>
     screen(options?: { styled?: boolean }): Promise<string>
     paste(text: string): Promise<void>
+    /** Pastes, then presses Enter after the pause, even if Vigie dies meanwhile. False if it could not be pressed. */
+    submit(text: string, pauseMs: number): Promise<boolean>
     press(key: 'Enter' | 'Escape'): Promise<void>
   }
   /** Resolves once the facts are committed. */

@@ -66,6 +66,7 @@ export function sessionLink(app: App, initial: Task): SessionLink {
       pane: () => app.tmux.pane(name),
       screen: (options) => app.tmux.screen(name, options),
       paste: (text) => app.tmux.paste(name, text),
+      submit: (text, pauseMs) => app.tmux.submit(name, text, pauseMs),
       press: (key) => app.tmux.press(name, key),
     },
     observe: (facts) => observe(app, task(), facts),

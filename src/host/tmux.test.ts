@@ -177,6 +177,25 @@ test('an agent survives a kill -9 of its caller’s process group', async () => 
   await shows('a', 'still here')
 })
 
+test('a text that is being submitted gets its Enter, even if its sender is killed', async () => {
+  const { cwd, home, start, shows, file } = setUp()
+  await start('a', recordKeys)
+  await shows('a', 'ready')
+  const code = `import { createTmux } from './tmux.ts'\nawait createTmux(${JSON.stringify(home)}).submit('a', 'hello', 1000)`
+  const caller = doomedCaller(cwd, import.meta.dirname, code)
+  await expect.poll(() => file('keys'), patiently).toContain('hello')
+  await caller.kill()
+  await expect.poll(() => file('keys'), patiently).toBe('\x1b[200~hello\x1b[201~\r')
+})
+
+test('a submitted text gets no Enter in a pane that has died meanwhile', async () => {
+  const { tmux, start, shows } = setUp()
+  await start('a', 'stty raw; printf ready; head -c 1')
+  await shows('a', 'ready')
+  expect(await tmux.submit('a', 'x', 2000)).toBe(false)
+  await expect(tmux.submit('a', 'x', 0)).rejects.toMatchObject({ text: { code: 'tmux_session_gone' } })
+})
+
 test('a terminal attaches, types, resizes and leaves the agent running', async () => {
   const { tmux, start, byHand } = setUp()
   await start('a', 'echo up; while read -r line; do echo "got $line"; done')

@@ -11,6 +11,8 @@ import { startSession, stopAllSessions, stopSession, type TmuxPaths } from './tm
 
 export type { Pane }
 
+const TAKES_NO_INPUT = '#{||:#{pane_dead},#{pane_in_mode}}'
+
 /** Vigie's own tmux server. A name is made of letters, digits, `_` and `-`. */
 export interface Tmux {
   socket: string
@@ -25,6 +27,11 @@ export interface Tmux {
   screen(name: string, options?: { styled?: boolean }): Promise<string>
   /** Like `press`, refuses and sends nothing when the pane is gone, dead or in copy mode. */
   paste(name: string, text: string): Promise<void>
+  /**
+   * Pastes, and presses Enter a moment later. tmux does both, so Vigie's death cannot leave the text as a draft.
+   * False if the pane stopped taking input in between.
+   */
+  submit(name: string, text: string, pauseMs: number): Promise<boolean>
   press(name: string, key: 'Enter' | 'Escape'): Promise<void>
   /** Ends the session and its processes. */
   stop(name: string): Promise<void>
@@ -50,6 +57,7 @@ export function createTmux(home: string): Tmux {
     screen: (name, { styled = false } = {}) =>
       callOnPane(socket, name, (id) => [['capture-pane', '-p', ...(styled ? ['-e'] : []), '-t', id]]),
     paste: (name, text) => paste(socket, name, text),
+    submit: (name, text, pauseMs) => submit(socket, name, text, pauseMs),
     async press(name, key) {
       const state = await callOnPane(socket, name, (id) => [ifTakesInput(id, `send-keys -t ${id} ${key}`)])
       requireSent(name, state)
@@ -90,9 +98,13 @@ async function callOnPane(
   return output
 }
 
+/** An escape character could end the bracketed paste early, and turn the rest into keys. */
+function withoutControls(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '')
+}
+
 async function paste(socket: string, name: string, text: string): Promise<void> {
-  // An escape character could end the bracketed paste early, and turn the rest into keys.
-  const clean = text.replace(/[^\P{Cc}\n\t]/gu, '')
+  const clean = withoutControls(text)
   if (!clean) return
   const buffer = `vigie-${randomUUID()}`
   const commands = (id: string): string[][] => [
@@ -103,10 +115,26 @@ async function paste(socket: string, name: string, text: string): Promise<void> 
   requireSent(name, await callOnPane(socket, name, commands, clean))
 }
 
+async function submit(socket: string, name: string, text: string, pauseMs: number): Promise<boolean> {
+  const clean = withoutControls(text)
+  if (!clean) return true
+  // In a call of its own, since a text that was cut on its way to tmux must not be sent.
+  const buffer = `vigie-${checked(name)}`
+  await callTmux(socket, [['load-buffer', '-b', buffer, '-']], { input: clean })
+  const commands = (id: string): string[][] => {
+    const enter = `if-shell -F -t ${id} '${TAKES_NO_INPUT}' 'display-message -p cut' 'send-keys -t ${id} Enter'`
+    const steps = [`paste-buffer -p -r -b ${buffer} -t ${id}`, `run-shell 'sleep ${pauseMs / 1000}'`, enter]
+    return [ifTakesInput(id, steps.join(' ; ')), ['delete-buffer', '-b', buffer]]
+  }
+  const state = await callOnPane(socket, name, commands)
+  requireSent(name, state)
+  return state.trim() !== 'cut'
+}
+
 /** Checked by the server in the same step: copy mode swallows keys, and a paste into a dead pane crashes tmux 3.3. */
 function ifTakesInput(id: string, command: string): string[] {
   const otherwise = `display-message -p -t ${id} "#{?pane_dead,dead,mode}"`
-  return ['if-shell', '-F', '-t', id, '#{||:#{pane_dead},#{pane_in_mode}}', otherwise, command]
+  return ['if-shell', '-F', '-t', id, TAKES_NO_INPUT, otherwise, command]
 }
 
 function requireSent(name: string, state: string): void {

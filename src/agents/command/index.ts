@@ -1,12 +1,11 @@
 import { writeFile } from 'node:fs/promises'
-import { setTimeout } from 'node:timers/promises'
 import { amendmentWords, standingAmendments } from '../../rules/amendments/amendments.ts'
 import { startingPoint } from '../../rules/amendments/checkpoints.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
 import type { AgentAdapter, OutgoingMessage, SessionLink } from '../adapter.ts'
-import { pasteAndEnter } from '../paste.ts'
+import { submit } from '../paste.ts'
 import { sharedProtocol } from '../protocol.ts'
 import { outputFile, takesBracketedPaste, trimOutput } from './output.ts'
 import { readPromptLine } from './prompt-line.ts'
@@ -112,6 +111,6 @@ export const commandAdapter: AgentAdapter = {
     const words = pasteable(message.text, await takesBracketedPaste(session))
     const why = await hindrance(session)
     if (why) return { result: 'held', why }
-    return pasteAndEnter(session, words, () => setTimeout(BEFORE_ENTER_MS, true))
+    return submit(session, words, BEFORE_ENTER_MS)
   },
 }
