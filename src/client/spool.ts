@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto'
-import { renameSync, writeFileSync } from 'node:fs'
+import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
 /** A request kept on disk while the server is down. The server replays them in the order of their names. */
@@ -9,8 +9,24 @@ export interface SpooledRequest {
   body: string
 }
 
+/** Only their reply is of any use, so they are never kept for later. */
+export const ANSWERED_NOW = ['status', 'reserve_change']
+
+export const KEPT = 'Vigie is out of reach just now. This report was kept and will reach it: do not repeat it.'
+
+/** The time, unless the clock has been set back past a request that is still there. */
+function nextNumber(folder: string): number {
+  return readdirSync(folder).reduce((next, name) => Math.max(next, (Number.parseInt(name, 10) || 0) + 1), Date.now())
+}
+
+/** Throws, and leaves nothing behind, if it cannot be kept. */
 export function spool(folder: string, request: SpooledRequest): void {
-  const file = join(folder, `${Date.now()}-${randomUUID()}`)
-  writeFileSync(`${file}.new`, JSON.stringify(request), { mode: 0o600, flush: true })
-  renameSync(`${file}.new`, `${file}.json`)
+  const file = join(folder, `${nextNumber(folder)}-${randomUUID()}`)
+  try {
+    writeFileSync(`${file}.new`, JSON.stringify(request), { mode: 0o600, flush: true })
+    renameSync(`${file}.new`, `${file}.json`)
+  } catch (error) {
+    rmSync(`${file}.new`, { force: true })
+    throw error
+  }
 }

@@ -8,7 +8,10 @@ import { tools } from '../app/operations/index.ts'
 import { type Operation, perform } from '../app/operations/operation.ts'
 import { readTask } from '../app/read-task.ts'
 import { reportReplyView } from '../app/views/task-schemas.ts'
+import { KEPT } from '../client/spool.ts'
+import { Outage } from '../rules/outage.ts'
 import { describeError } from './errors.ts'
+import { keepReport } from './spool.ts'
 
 const INSTRUCTIONS = `Vigie supervises your task. Report through its tools: ${tools.map(({ name }) => name).join(', ')}.`
 
@@ -19,11 +22,14 @@ async function callTool(
   input: unknown,
   meta: Record<string, unknown>,
 ): Promise<CallToolResult> {
+  let reportId: string | null = null
   try {
-    const reportId = adapterOf((await readTask(app, id)).agent).callId?.(meta) ?? null
+    reportId = adapterOf((await readTask(app, id)).agent).callId?.(meta) ?? null
     const reply = await perform(app, tool, { caller: { kind: 'task', id }, input, reportId, meta })
     return { content: [{ type: 'text', text: reportReplyView.parse(reply).message }] }
   } catch (error) {
+    if (error instanceof Outage && keepReport(app, id, tool.name, input, reportId))
+      return { content: [{ type: 'text', text: KEPT }] }
     return { content: [{ type: 'text', text: describeError(app, error).message }], isError: true }
   }
 }

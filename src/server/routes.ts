@@ -19,6 +19,7 @@ import { serveDeliveredFile, servePage } from './files.ts'
 import { requireNode } from './node-routes.ts'
 import { openApiDocument } from './openapi.ts'
 import { readerOf } from './reader.ts'
+import { replayEarlierReports } from './spool.ts'
 import { takeWebhook, WEBHOOK_PATH } from './webhook.ts'
 
 /** A hook may carry a whole file. Only a few of its fields are kept. */
@@ -106,6 +107,10 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
     return next()
   })
 
+  http.on('POST', ['/api/report/*', '/mcp'], async ({ var: { caller } }, next) => {
+    if (caller.kind === 'task') await replayEarlierReports(app, caller.id)
+    return next()
+  })
   addAgentRoutes(app, http)
   addNodeRoutes(app, http)
   for (const { method, path, declared } of routes) {

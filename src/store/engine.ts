@@ -1,3 +1,4 @@
+import type { Outage } from '../rules/outage.ts'
 import type { Db } from './units.ts'
 
 /** What differs between SQLite and PostgreSQL. */
@@ -9,6 +10,10 @@ export interface Engine {
   writer: Db
   /** Whether a transaction that failed this way may work if it is tried again. */
   isPassing(error: unknown): boolean
+  /** For how long it is tried again. */
+  retryForMs: number
+  /** What a failure means to a person, when its cause is the disk or another program. */
+  outageOf?(error: unknown): Outage | null
   /**
    * The last step of a transaction that changed something. It tells the other nodes, and returns how to learn whether
    * the commit took place, should its reply be lost.

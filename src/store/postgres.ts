@@ -125,6 +125,7 @@ export async function openPostgres(url: string): Promise<PostgresEngine> {
     }),
     writingClient: () => current,
     isPassing: isConnectionLost,
+    retryForMs: 2 * PATIENCE_MS,
     async beforeCommit(trx) {
       const { rows } = await sql<{
         id: string

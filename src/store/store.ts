@@ -8,7 +8,6 @@ import type { Db, Writing } from './units.ts'
 
 const WRITES_PER_COMMIT = 128
 const RETRY_EVERY_MS = 50
-const RETRY_FOR_MS = 60_000
 
 export interface Store {
   db: Db
@@ -28,7 +27,7 @@ interface QueuedWrite {
   reject(error: unknown): void
 }
 
-async function runIsolated(writing: Writing, write: QueuedWrite): Promise<() => void> {
+async function runIsolated(engine: Engine, writing: Writing, write: QueuedWrite): Promise<() => void> {
   const counters = { revision: writing.revision, journalCount: writing.journalCount }
   await sql`savepoint one_write`.execute(writing.db)
   try {
@@ -36,6 +35,8 @@ async function runIsolated(writing: Writing, write: QueuedWrite): Promise<() => 
     await sql`release savepoint one_write`.execute(writing.db)
     return settle
   } catch (error) {
+    // The whole transaction may be gone, with the writes before this one.
+    if (engine.outageOf?.(error)) throw error
     await sql`rollback to savepoint one_write`.execute(writing.db)
     Object.assign(writing, counters)
     return () => write.reject(error)
@@ -43,7 +44,11 @@ async function runIsolated(writing: Writing, write: QueuedWrite): Promise<() => 
 }
 
 /** Updating the workspace's row first makes writes serial on any database, and numbers them. */
-async function runAll(trx: Db, writes: QueuedWrite[]): Promise<{ settlers: (() => void)[]; hasChanged: boolean }> {
+async function runAll(
+  engine: Engine,
+  trx: Db,
+  writes: QueuedWrite[],
+): Promise<{ settlers: (() => void)[]; hasChanged: boolean }> {
   const locked = await trx
     .updateTable('workspace')
     .set((row) => ({ revision: row.ref('revision') }))
@@ -54,7 +59,7 @@ async function runAll(trx: Db, writes: QueuedWrite[]): Promise<{ settlers: (() =
   for (const write of writes) {
     // SQLite never waits, so a large commit would otherwise hold up every hook.
     if (settlers.length > 0) await setImmediate()
-    settlers.push(await runIsolated(writing, write))
+    settlers.push(await runIsolated(engine, writing, write))
   }
   const hasChanged = writing.revision !== locked.revision || writing.journalCount !== locked.journal_count
   if (hasChanged) {
@@ -71,7 +76,7 @@ async function commit(engine: Engine, writes: QueuedWrite[]): Promise<(() => voi
   let wasCommitted: (() => Promise<boolean>) | undefined
   try {
     await engine.writer.transaction().execute(async (trx) => {
-      const done = await runAll(trx, writes)
+      const done = await runAll(engine, trx, writes)
       settlers = done.settlers
       if (done.hasChanged) wasCommitted = await engine.beforeCommit?.(trx)
     })
@@ -82,13 +87,22 @@ async function commit(engine: Engine, writes: QueuedWrite[]): Promise<(() => voi
   return settlers
 }
 
-async function commitPatiently(engine: Engine, writes: QueuedWrite[]): Promise<(() => void)[]> {
-  for (const giveUpAt = performance.now() + RETRY_FOR_MS; ; await setTimeout(RETRY_EVERY_MS)) {
-    try {
-      return await commit(engine, writes)
-    } catch (error) {
-      if (!engine.isPassing(error) || performance.now() > giveUpAt)
-        return writes.map((write) => () => write.reject(error))
+/** The wait is for the trouble, not for each write: once it has lasted too long, writes get one try until one works. */
+function patientCommits(engine: Engine): (writes: QueuedWrite[]) => Promise<(() => void)[]> {
+  let giveUpAt: number | null = null
+  return async (writes) => {
+    for (; ; await setTimeout(RETRY_EVERY_MS)) {
+      try {
+        const settlers = await commit(engine, writes)
+        giveUpAt = null
+        return settlers
+      } catch (error) {
+        if (engine.isPassing(error)) {
+          giveUpAt ??= performance.now() + engine.retryForMs
+          if (performance.now() < giveUpAt) continue
+        }
+        return writes.map((write) => () => write.reject(engine.outageOf?.(error) ?? error))
+      }
     }
   }
 }
@@ -111,6 +125,7 @@ export async function openStore(engine: Engine, backUp?: (format: number) => Pro
   const { db } = engine
   await engine.alone(() => migrate(engine, backUp))
   const secret = await workspaceSecret(db)
+  const commitPatiently = patientCommits(engine)
   const queue: QueuedWrite[] = []
   let draining: Promise<void> | null = null
 
@@ -118,7 +133,7 @@ export async function openStore(engine: Engine, backUp?: (format: number) => Pro
     do {
       // Writes that arrive together share a commit.
       await setImmediate()
-      for (const settle of await commitPatiently(engine, queue.splice(0, WRITES_PER_COMMIT))) settle()
+      for (const settle of await commitPatiently(queue.splice(0, WRITES_PER_COMMIT))) settle()
     } while (queue.length > 0)
     draining = null
   }

@@ -5,6 +5,7 @@ import type { Receipt } from '../../rules/chat/entry.ts'
 import type { Approval, Proposal, ProposalContent, ProposedTask } from '../../rules/chat/proposal.ts'
 import { approvedProposal, carriedOut, notCarriedOut } from '../../rules/chat/proposals.ts'
 import type { GoalDraft } from '../../rules/goals/draft.ts'
+import { outageOf } from '../../rules/outage.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import type { App } from '../app.ts'
@@ -86,7 +87,7 @@ async function carryOutOne(app: App, person: string, { id, content }: Proposal, 
       await applyToConversation(transaction, person, SERVER, (change) => carriedOut(change, id, receipts))
     })
   } catch (error) {
-    if (app.closing.aborted) throw error
+    if (app.closing.aborted || outageOf(error, app.home)) throw error
     const why = reasonOf(app, error)
     await changeConversation(app, person, (change) => {
       notCarriedOut(change, id, why)

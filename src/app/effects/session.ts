@@ -3,6 +3,7 @@ import { delimiter } from 'node:path'
 import { serialByKey } from '../../host/serial.ts'
 import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
 import { carryWithLaunch, unheardAtExit } from '../../rules/messages/delivery.ts'
+import { outageOf } from '../../rules/outage.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { applyFact } from '../../rules/tasks/agent-facts.ts'
 import { earlierWorktreeSeen, worktreeKept, worktreeRemoved } from '../../rules/tasks/clean-up.ts'
@@ -85,8 +86,8 @@ export function launch(app: App, id: string): Promise<void> {
       }
       if (!(await app.tmux.pane(sessionName(id)))) await startProcess(app, await readTask(app, id), run)
     } catch (error) {
-      // A launch cut by the server's own stop has not failed: it runs again at the next start.
-      if (app.closing.aborted) throw error
+      // A launch cut by the server's own stop, or by an outage, has not failed: it runs again.
+      if (app.closing.aborted || outageOf(error, app.home)) throw error
       if (!(error instanceof Refusal)) app.log.error({ err: error, task: id }, 'a launch failed')
       const why = error instanceof Refusal ? error.text : text('fault', { error: String(error) })
       await changeTask(app, id, (change) =>

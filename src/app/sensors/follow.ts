@@ -1,5 +1,6 @@
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { createFileWatcher } from '../../agents/transcript/watch.ts'
+import { Outage } from '../../rules/outage.ts'
 import { isFollowed, type Task } from '../../rules/tasks/task.ts'
 import { followedTaskIds } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
@@ -15,6 +16,7 @@ const ADOPTED_AT_ONCE = 16
 const HEAD_START_MS = 200
 /** The signal of an exit can come before tmux knows of it, so the panes get a second look. */
 const EXIT_NOTICED_MS = 1000
+const AFTER_OUTAGE_MS = 1000
 
 /**
  * Watches every task of this host that something outside can still change, and sweeps for what was missed.
@@ -82,9 +84,16 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
     if (adopted.length > ADOPTED_AT_ONCE) await setTimeout(HEAD_START_MS)
     while (adopted.length > 0 && !app.closing.aborted) {
       const some = adopted.splice(0, ADOPTED_AT_ONCE)
-      await Promise.all(some.map(follow))
-      await sweepEach(some)
-      await Promise.all(some.map(settle))
+      try {
+        await Promise.all(some.map(follow))
+        await sweepEach(some)
+        await Promise.all(some.map(settle))
+      } catch (error) {
+        // No sweep would ever find a task that is not followed.
+        if (!(error instanceof Outage)) throw error
+        adopted.push(...some)
+        await setTimeout(AFTER_OUTAGE_MS)
+      }
     }
   }
 

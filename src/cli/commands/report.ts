@@ -4,7 +4,7 @@ import type { Command } from 'commander'
 import type { Api } from '../../app/api.ts'
 import { ApiError, createClient } from '../../client/client.ts'
 import { nodeTransport } from '../../client/node-transport.ts'
-import { spool } from '../../client/spool.ts'
+import { ANSWERED_NOW, KEPT, type SpooledRequest, spool } from '../../client/spool.ts'
 import { sessionAddress } from '../connection.ts'
 import { type JsonOption, printable, show, UsageError } from '../output.ts'
 import { jsonCommand, repeatable } from './command.ts'
@@ -12,10 +12,15 @@ import { depositCommand, depositInput } from './waves.ts'
 
 type Tool = keyof Api extends infer Route ? (Route extends `POST /api/report/${infer Name}` ? Name : never) : never
 
-const KEPT = 'Vigie is out of reach just now. This report was kept and will reach it: do not repeat it.'
-
-/** Only their reply is of any use, so they are never kept for later. */
-const ANSWERED_NOW: Tool[] = ['status', 'reserve_change']
+function keep(folder: string, whyNotTaken: ApiError, request: SpooledRequest): void {
+  try {
+    spool(folder, request)
+  } catch (error) {
+    const why = error instanceof Error ? error.message : String(error)
+    const advice = `This report could not be kept for later either (${why}): make it again once that is mended.`
+    throw new UsageError('report_not_kept', `${whyNotTaken.message}\n${advice}`)
+  }
+}
 
 async function report<Name extends Tool>(
   tool: Name,
@@ -44,7 +49,7 @@ async function report<Name extends Tool>(
     const isRefused =
       !(error instanceof ApiError) || (error.status > 0 && error.status < 500 && error.code !== 'not_vigie')
     if (isRefused || !spoolFolder || ANSWERED_NOW.includes(tool)) throw error
-    spool(spoolFolder, {
+    keep(spoolFolder, error, {
       path: `/api/report/${tool}`,
       headers: { ...headers, authorization: `Bearer ${address.token}` },
       body: JSON.stringify(input),

@@ -59,5 +59,11 @@ export const refusals = {
   forbidden_for_role: 'Votre rôle ne le permet pas.',
   foreign_origin:
     'Les requêtes de ou vers {{origin}} sont refusées ; si cette adresse est celle de Vigie, indiquez-la comme `publicUrl` dans config.yaml.',
+  storage_full:
+    'Le disque qui contient {{place}} est plein, rien n’a donc été enregistré ; libérez de la place, puis réessayez.',
+  storage_locked:
+    'Un autre programme a verrouillé {{place}}, rien n’a donc été enregistré ; fermez-le ou terminez sa transaction, puis réessayez.',
+  storage_failing:
+    'Impossible d’écrire dans {{place}}, rien n’a donc été enregistré ; vérifiez son disque, votre quota et `ulimit -f`, puis réessayez.',
   fault: 'Vigie a rencontré une erreur inattendue ({{error}}) ; les détails sont dans ses logs.',
 }

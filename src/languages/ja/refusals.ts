@@ -58,5 +58,10 @@ export const refusals = {
   forbidden_for_role: 'あなたのロールではこの操作はできません。',
   foreign_origin:
     '{{origin}} とのリクエストは拒否されます。これが Vigie のアドレスであれば、config.yaml の `publicUrl` に設定してください。',
+  storage_full: '{{place}} のあるディスクが満杯のため、何も保存されませんでした。空きを作ってから再試行してください。',
+  storage_locked:
+    '別のプログラムが {{place}} をロックしているため、何も保存されませんでした。そのプログラムかトランザクションを終了してから再試行してください。',
+  storage_failing:
+    '{{place}} に書き込めないため、何も保存されませんでした。ディスク、クォータ、`ulimit -f` を確認してから再試行してください。',
   fault: '予期しないエラーが発生しました（{{error}}）。詳細はログを確認してください。',
 }

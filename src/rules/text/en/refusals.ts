@@ -77,5 +77,10 @@ export const refusals = {
     'Another Vigie is already serving {{home}}; use it, stop it with `vigie stop`, or set another VIGIE_HOME.',
   home_unusable: 'Cannot use {{home}} ({{error}}); mend it, or set another VIGIE_HOME.',
   database_newer: 'The database in {{home}} was written by a newer Vigie; upgrade this one.',
+  storage_full: 'The disk that holds {{place}} is full, so nothing was saved; free some space, then try again.',
+  storage_locked:
+    'Another program has locked {{place}}, so nothing was saved; close it or end its transaction, then try again.',
+  storage_failing:
+    '{{place}} cannot be written, so nothing was saved; check its disk, your quota and `ulimit -f`, then try again.',
   fault: 'Vigie hit an unexpected error ({{error}}); its log has the details.',
 } as const
