@@ -2,6 +2,7 @@ import type { Actor } from '../rules/actor.ts'
 import { beginChange, type Change, type Circumstances, type Unit } from '../rules/change.ts'
 import { isUnsettled } from '../rules/messages/message.ts'
 import { Refusal } from '../rules/refusal.ts'
+import { followClockBack } from '../rules/tasks/clock-set-back.ts'
 import { settleTask } from '../rules/tasks/settle.ts'
 import type { Task, TaskChange } from '../rules/tasks/task.ts'
 import { text } from '../rules/text/text.ts'
@@ -48,7 +49,7 @@ export interface Transaction {
 }
 
 export function circumstances({ app }: Transaction, actor: Actor): Circumstances {
-  return { now: app.clock.now(), actor, policy: app.policy }
+  return { now: app.clock.now(), wokeAt: app.clock.wokeAt?.() ?? 0, actor, policy: app.policy }
 }
 
 /** With several people, "by you" would be wrong for all but one, so an act keeps the name of whoever made it. */
@@ -116,6 +117,7 @@ export async function applyToTask<Result>(
   rule: (change: TaskChange) => Result,
 ): Promise<Result> {
   const change = beginChange(task, circumstances(transaction, await named(transaction, actor)))
+  followClockBack(change.unit, change.now)
   const result = rule(change)
   await saveChange(transaction, task, change)
   return result

@@ -50,6 +50,8 @@ export interface Unit {
 
 export interface Circumstances {
   now: number
+  /** When the machine last woke from a sleep, if it has. */
+  wokeAt?: number
   actor: Actor
   policy: Policy
 }

@@ -1,7 +1,9 @@
 import type { createFileWatcher } from '../../agents/transcript/watch.ts'
+import { isAheadOfClock } from '../../rules/tasks/clock-set-back.ts'
 import { isBranchFollowed, isSessionFollowed, type Task } from '../../rules/tasks/task.ts'
 import { adapterOf } from '../agents.ts'
 import type { App } from '../app.ts'
+import { changeTask } from '../decide.ts'
 import { sessionLink } from '../session-link.ts'
 import { type BranchWatch, watchBranch } from './branch-watch.ts'
 import { isLeftToForge } from './branches.ts'
@@ -98,6 +100,7 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
       if (hasMoved || isUnprobed || hasNewDialog || current === first) probeSoon()
     },
     async sweep() {
+      if (task && isAheadOfClock(task, app.clock.now())) await changeTask(app, id, () => undefined)
       if (task && isSessionFollowed(task)) await catchUp(app, id)
       await probe()
       if (task && isBranchFollowed(task)) await branchWatch?.sweep()

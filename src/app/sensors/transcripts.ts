@@ -6,6 +6,7 @@ import { serialByKey } from '../../host/serial.ts'
 import { SERVER } from '../../rules/actor.ts'
 import type { AgentFact, SideFile } from '../../rules/facts.ts'
 import { applyFact, outputWritten } from '../../rules/tasks/agent-facts.ts'
+import { CLOCK_SKEW_MS } from '../../rules/tasks/clock-set-back.ts'
 import { activeAt, type Task } from '../../rules/tasks/task.ts'
 import { transcriptFailed, transcriptRead } from '../../rules/tasks/transcript-health.ts'
 import { loadCursor, saveCursor } from '../../store/records.ts'
@@ -75,6 +76,8 @@ async function readSideFile(app: App, task: Task, { path, role }: SideFile): Pro
     if (role === 'subagent' && format) return await readToEnd(app, task.id, path, format, role)
     const { mtimeMs, size } = await stat(path)
     const at = Math.floor(mtimeMs)
+    // Written before the clock was set back, it would pass for new at every sweep.
+    if (at > app.clock.now() + CLOCK_SKEW_MS) return
     if (size > 0 && at > activeAt(task)) await changeTask(app, task.id, (change) => outputWritten(change, role, at))
   } catch (error) {
     // A side file is announced before it exists, and may be cleared away at any time.

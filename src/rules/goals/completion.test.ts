@@ -55,6 +55,13 @@ test('a merge is not completion, which only git shows', () => {
   expect(world.goal).toMatchObject({ progress: 'completed', asks: [], events: [] })
 })
 
+test('its PR is still read after the clock is set back', () => {
+  const world = offered()
+  world.now -= 3_600_000
+  read(world, { checks: 'failing' })
+  expect(world.goal.pr).toMatchObject({ checkedAt: world.now, hosted: { checks: 'failing' } })
+})
+
 test('a refused merge is offered again with its reason, and so is one that leaves the queue', () => {
   const world = offered()
   world.answer('merge')

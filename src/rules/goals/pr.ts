@@ -3,6 +3,7 @@ import { closeByFact, putBack, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import type { HostedPrReading } from '../prs/hosted.ts'
 import { type PrReading, shortHash } from '../prs/pr.ts'
+import { CLOCK_SKEW_MS } from '../tasks/clock-set-back.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { completionReport, reopenGoal } from './completion.ts'
 import { addEvent } from './events.ts'
@@ -127,7 +128,9 @@ export function prMerged(change: GoalChange, head: string, mergeCommit: string):
 export function prRead(change: GoalChange, reading: PrReading | HostedPrReading, askedAt: number): void {
   const goal = change.unit
   const pr = unmergedPrOf(goal)
-  if (!pr || goal.ending || pr.merging || pr.checkedAt > askedAt) return
+  if (!pr || goal.ending || pr.merging) return
+  // A reading that lies in the future is from before the clock was set back.
+  if (pr.checkedAt > askedAt && pr.checkedAt <= change.now + CLOCK_SKEW_MS) return
   if ('number' in reading && reading.number !== pr.hosted?.number) return
   goal.forgeProblem = null
   if ('number' in reading) pr.hosted = hostedPart(reading)

@@ -36,27 +36,35 @@ function after(start: number | null, durationMs: number): number | null {
   return start === null ? null : start + durationMs
 }
 
+/** Whoever slept with the machine has not been silent, and gets some time to show it. A 0 is not a wait, and stays. */
+function onceAwake({ wokeAt }: TaskChange, at: number | null, forMs: number): number | null {
+  return at && wokeAt ? Math.max(at, wokeAt + forMs) : at
+}
+
 function deadlines(change: TaskChange): Deadline[] {
   const { unit: task, policy } = change
   const { session } = task
   const startedAt = session.phase === 'starting' && !session.stalled ? session.since : null
+  const silence = (at: number | null, waitMs: number): number | null =>
+    onceAwake(change, at, Math.min(waitMs, policy.idleAfterMs))
+  const stalledAt = silence(after(startedAt, policy.startWithinMs), policy.startWithinMs)
   return [
     ...task.dialogs.map((pending): Deadline => [pending.askAt, () => raiseDialogAsks(change, pending)]),
-    [after(startedAt, policy.startWithinMs), () => startStalled(change, text('ask_not_started'), null)],
+    [stalledAt, () => startStalled(change, text('ask_not_started'), null)],
     [resumeAtResetDueAt(task, policy), () => resumeAtReset(change)],
     ...task.prs.map((pr): Deadline => [feedbackDueAt(task, pr, policy), () => passOnFeedback(change, pr)]),
     ...task.asks.filter(isOpen).flatMap((ask): Deadline[] => [
       [ask.remindAt, () => remind(change, ask)],
       [ask.dueAt, () => expire(change, ask)],
     ]),
-    [handOverAt(change), () => handOverToPerson(change)],
+    [silence(handOverAt(change), policy.recoverWithinMs), () => handOverToPerson(change)],
     [recertifyAt(task, policy), () => beginCertification(change)],
     [backToDoneAt(task, policy), () => backToDone(change)],
     ...task.following.withheld.map(
       (run): Deadline => [policy.manager === 'on' ? run.showAt : 0, () => showWithheld(change, run)],
     ),
-    [nudgesAskDueAt(task, policy), () => raiseNudgesAsk(change)],
-    [controlAskDueAt(change), () => raiseControlAsk(change)],
+    [silence(nudgesAskDueAt(task, policy), policy.idleAfterMs), () => raiseNudgesAsk(change)],
+    [silence(controlAskDueAt(change), policy.controlAskAfterMs), () => raiseControlAsk(change)],
     [cleanUpDueAt(task, policy), () => cleanUp(change)],
   ]
 }
@@ -78,9 +86,11 @@ function replyDueAt({ repliedAt, gone }: Task['dialogs'][number], proofWithinMs:
 }
 
 /** Times at which nothing may be concluded before a fresh look at the session and its transcript. */
-function looksDueAt({ unit: task, policy }: TaskChange): (number | null)[] {
+function looksDueAt(change: TaskChange): (number | null)[] {
+  const { unit: task, policy } = change
   const replies = task.dialogs.map((pending) => replyDueAt(pending, policy.proofWithinMs))
-  return [task.session.lookAt, task.transcriptDueAt, nextProofDueAt(task, policy), ...replies]
+  const proofs = [nextProofDueAt(task, policy), ...replies].map((at) => onceAwake(change, at, policy.proofWithinMs))
+  return [task.session.lookAt, onceAwake(change, task.transcriptDueAt, policy.transcriptWithinMs), ...proofs]
 }
 
 /** To be applied only after a fresh look. */
