@@ -15,7 +15,8 @@ interface KnownKey {
 export function adviceOnKey(schema: z.ZodType, parent: string[], name: string): Text {
   const known = keysOf(schema)
   const siblings = known.filter((key) => isSameLevel(key.parent, parent))
-  const meant = spelledAlike(name, siblings) ?? spelledAlike(name, known)
+  // `agent` at the top is more likely `agents` than `manager.agent`.
+  const meant = spelledAlike(name, siblings) ?? spelledAlike(`${name}s`, siblings) ?? spelledAlike(name, known)
   if (meant) return suggest(meant, siblings)
 
   const [otherSchema, code] =

@@ -110,6 +110,7 @@ test.each([
   ['public-url: http://a', 'did you mean "publicUrl"?'],
   ['timings:\n  idleAfterMs: 5', 'line 2: "timings.idleAfterMs" is not a setting; did you mean "idleAfter"?'],
   ['agents:\n  aider:\n    comand: [a]', 'line 3: "agents.aider.comand" is not a setting; did you mean "command"?'],
+  ['agent:\n  aider:\n    command: [a]', 'did you mean "agents"?'],
   ['idle_after: 3m', 'put "idleAfter" under "timings"'],
   ['timings.idleAfter: 3m', 'put "idleAfter" under "timings"'],
   ['command: [a]', 'put "command" under "agents.NAME"'],
