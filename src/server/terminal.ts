@@ -5,6 +5,9 @@ import * as z from 'zod'
 import type { App } from '../app/app.ts'
 import { attachCommand } from '../app/operations/tasks.ts'
 import { openTerminal } from '../host/terminal.ts'
+import { sayTo } from '../languages/say.ts'
+import { Refusal } from '../rules/refusal.ts'
+import { LANGUAGES } from '../rules/text/language.ts'
 import { describeError } from './errors.ts'
 
 const PAUSE_ABOVE_BYTES = 1024 * 1024
@@ -45,6 +48,15 @@ async function bridge(app: App, socket: WebSocket, taskId: string, query: URLSea
   socket.resume()
 }
 
+/** A close reason is short, and in English. A client that names its language first gets the whole sentence, as text. */
+async function refuse(app: App, socket: WebSocket, error: unknown, query: URLSearchParams): Promise<void> {
+  const language = LANGUAGES.find((known) => known === query.get('language'))
+  socket.resume()
+  if (language && error instanceof Refusal) socket.send((await sayTo({ language }))(error.text))
+  const reason = Buffer.from(describeError(app, error).message).subarray(0, MAX_REASON_BYTES - 3)
+  socket.close(REFUSED, reason.toString())
+}
+
 /** Joins a socket to the agent's real terminal. The caller has checked who asks. */
 export function upgradeToTerminal(
   app: App,
@@ -62,11 +74,7 @@ export function upgradeToTerminal(
       const drop = (): void => socket.terminate()
       app.closing.addEventListener('abort', drop)
       socket.on('error', drop).on('close', () => app.closing.removeEventListener('abort', drop))
-      bridge(app, socket, taskId, query).catch((error: unknown) => {
-        socket.resume()
-        const reason = Buffer.from(describeError(app, error).message).subarray(0, MAX_REASON_BYTES - 3)
-        socket.close(REFUSED, reason.toString())
-      })
+      bridge(app, socket, taskId, query).catch((error: unknown) => refuse(app, socket, error, query))
     },
   )
 }

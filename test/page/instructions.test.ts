@@ -60,6 +60,8 @@ test('subtasks are added and followed from their parent, which passes a reply to
   await button(main, 'Launch').click()
   await expectText(subtasks, 'Needs you · Which store?')
   await expectText(page.getByRole('list', { name: 'Needs you' }), 'Subtask of Move sessions')
+  const heights = await page.locator('.card > a').evaluateAll((cards) => cards.map((card) => card.clientHeight))
+  expect(new Set(heights).size).toBe(1)
   const [first] = (await vigie.task(id)).subtasks
   const second = await vigie.launch({ parent: id, title: 'Migrate', prompt: 'vigie report ask "When?"' })
   const when = await vigie.ask(second.id, 'question')

@@ -90,6 +90,8 @@ test('the page follows the browser, then the person’s choice, with no English 
   await page.getByText('日本語').click()
   await button(page, '保存').waitFor()
   await tour('ja', pageJapanese, japanese)
+  await page.evaluate(() => history.pushState(null, '', '/tasks/unknown/terminal'))
+  await expectText(page.getByRole('main'), 'タスク unknown はありません')
 })
 
 test('in every box, the Enter of an input method sends nothing, and its Escape keeps a comment open', async () => {

@@ -8,7 +8,7 @@ import { formatTime } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { DiffLink } from '../ui/diff-link.tsx'
-import { Notice, Problem } from '../ui/notes.tsx'
+import { Note, Problem } from '../ui/notes.tsx'
 import { TerminalLink } from '../ui/terminal-link.tsx'
 import { Age } from '../ui/time.tsx'
 import { AskText } from './ask-text.tsx'
@@ -77,8 +77,8 @@ function Answers(props: Props): ReactNode {
     <>
       {hasChoices && <Choices ask={ask} isOff={isOff} onPress={press} />}
       {ask.default && !hasChoices && <p className="faint">{t.ask.defaultIs(ask.default)}</p>}
-      {ask.terminal && <Notice text={task?.adopted ? t.ask.inOwnTerminal : t.ask.inTerminal} />}
-      {ask.typedAt && <Notice text={t.ask.typed(formatTime(ask.typedAt))} />}
+      {ask.terminal && <Note text={task?.adopted ? t.ask.inOwnTerminal : t.ask.inTerminal} />}
+      {ask.typedAt && <Note text={t.ask.typed(formatTime(ask.typedAt))} />}
       <div className="ask-buttons">
         {opensTerminal && ask.taskId && <TerminalLink taskId={ask.taskId} tone="need" />}
         {!hasChoices &&

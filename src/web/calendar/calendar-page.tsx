@@ -2,23 +2,19 @@ import { useQuery } from '@tanstack/react-query'
 import { CalendarDays, ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
+import { allPages } from '../../client/all-pages.ts'
 import { call } from '../data/api.ts'
 import { useIsNarrow } from '../shell/narrow.ts'
-import { Section } from '../task/section.tsx'
 import { formatMonth } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
-import { Notice, ReadState } from '../ui/notes.tsx'
+import { Note, ReadState } from '../ui/notes.tsx'
 import { Page } from '../ui/page.tsx'
+import { Section } from '../ui/section.tsx'
 import { Agenda, type DueDate, hasEnded, MonthGrid } from './due-dates.tsx'
 import { startOfMonth } from './month.ts'
 import '../styles/calendar.css'
-
-async function readDueDates(after?: string): Promise<DueDate[]> {
-  const { items, next } = await call('GET /api/calendar', { limit: 1000, after })
-  return next ? [...items, ...(await readDueDates(next))] : items
-}
 
 function Month({ dates }: { dates: DueDate[] }): ReactNode {
   const [monthsLater, setMonthsLater] = useState(0)
@@ -51,7 +47,10 @@ function Upcoming({ dates }: { dates: DueDate[] }): ReactNode {
 }
 
 export function CalendarPage(): ReactNode {
-  const query = useQuery({ queryKey: ['tasks', 'calendar'], queryFn: () => readDueDates() })
+  const query = useQuery({
+    queryKey: ['tasks', 'calendar'],
+    queryFn: () => allPages((page) => call('GET /api/calendar', page)),
+  })
   const isNarrow = useIsNarrow()
   const dates = query.data
   const overdue = dates?.filter((date) => !hasEnded(date) && Date.parse(date.dueAt) < Date.now()) ?? []
@@ -63,7 +62,7 @@ export function CalendarPage(): ReactNode {
   return (
     <Page title={t.calendar.title} controls={feed} className="calendar">
       <ReadState of={query} />
-      {dates?.length === 0 && !isNarrow && <Notice text={t.calendar.howTo} />}
+      {dates?.length === 0 && !isNarrow && <Note text={t.calendar.howTo} />}
       {overdue.length > 0 && (
         <Section title={t.calendar.overdue}>
           <Agenda dates={overdue} />

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { Api } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
-import { formatClock, formatDay, formatDayNumber, formatMonth, formatWeekday } from '../text/format.ts'
+import { formatClock, formatDay, formatDayNumber, formatMonth, formatWeekday, isToday } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { isSameDay, weeksOf } from './month.ts'
@@ -41,7 +41,7 @@ export function Agenda({ dates }: { dates: DueDate[] }): ReactNode {
       {days.map((day) => (
         <li key={day.getTime()}>
           <h3>
-            {formatDay(day)} {isSameDay(day, new Date()) && <span className="tag">{t.calendar.today}</span>}
+            {formatDay(day)} {isToday(day) && <span className="tag">{t.calendar.today}</span>}
           </h3>
           <DueOn day={day} dates={dates} />
         </li>
@@ -70,7 +70,7 @@ export function MonthGrid({ month, dates }: { month: Date; dates: DueDate[] }): 
               <td
                 key={day.getTime()}
                 className={day.getMonth() === month.getMonth() ? undefined : 'is-outside'}
-                aria-current={isSameDay(day, new Date()) ? 'date' : undefined}
+                aria-current={isToday(day) ? 'date' : undefined}
               >
                 <span className="day-number">{formatDayNumber(day)}</span>
                 <DueOn day={day} dates={dates} />

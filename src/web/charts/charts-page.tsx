@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { Api } from '../../app/api.ts'
-import { call } from '../data/api.ts'
+import { call, goalPath } from '../data/api.ts'
 import { formatCount, formatDuration, formatRoughCount } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { ReadState } from '../ui/notes.tsx'
@@ -57,7 +57,7 @@ function Tokens({ days }: Stats): ReactNode {
 function Goals({ goals }: Stats): ReactNode {
   const ranks = goals.map(({ id, title, tokens: { tasks, manager } }) => ({
     key: id,
-    name: <Link href={`/goals/${encodeURIComponent(id)}`}>{title}</Link>,
+    name: <Link href={goalPath(id)}>{title}</Link>,
     figure: t.charts.goals.figure({ tasks: formatRoughCount(tasks), manager: formatRoughCount(manager) }),
     values: [tasks, manager],
   }))

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import type { ProposalView } from '../../app/api.ts'
 import { t } from '../text/words.ts'
-import { Notice } from '../ui/notes.tsx'
+import { Note } from '../ui/notes.tsx'
 
 type Draft = Extract<ProposalView['content'], { kind: 'goal' }>
 
@@ -32,8 +32,8 @@ export function DraftedGoal({ draft: { terms, choices } }: { draft: Draft }): Re
           </div>
         ))}
       </dl>
-      {!choices.autoRun && <Notice text={t.chat.draft.waitsToRun} />}
-      {choices.mainMerge === 'auto' && <Notice text={t.chat.draft.mergesAlone} />}
+      {!choices.autoRun && <Note text={t.chat.draft.waitsToRun} />}
+      {choices.mainMerge === 'auto' && <Note text={t.chat.draft.mergesAlone} />}
     </>
   )
 }

@@ -4,15 +4,12 @@ import { Link } from 'wouter'
 import type { AskView, EntryView, ProposalView } from '../../app/api.ts'
 import { AskCard } from '../asks/ask-card.tsx'
 import { taskPath } from '../data/api.ts'
+import { isToday } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Markdown } from '../ui/markdown.tsx'
 import { Sentence } from '../ui/notes.tsx'
 import { Time } from '../ui/time.tsx'
 import { ProposalCard } from './proposal-card.tsx'
-
-function isToday(at: string): boolean {
-  return new Date(at).toDateString() === new Date().toDateString()
-}
 
 interface ShrunkProps {
   title: string

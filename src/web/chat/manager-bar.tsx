@@ -6,7 +6,7 @@ import { useAction } from '../data/use-action.ts'
 import { formatCount } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { Dialog, DialogButtons } from '../ui/dialog.tsx'
 import { Problem } from '../ui/notes.tsx'
 import type { ManagerView } from './manager-state.ts'
 
@@ -43,9 +43,7 @@ function Usage({ manager, onClose }: { manager: ManagerView; onClose: () => void
           ))}
         </tbody>
       </table>
-      <form method="dialog" className="dialog-buttons">
-        <Button type="submit">{words.close}</Button>
-      </form>
+      <DialogButtons />
     </Dialog>
   )
 }

@@ -6,7 +6,7 @@ import { useAction } from '../data/use-action.ts'
 import { useJustChanged } from '../steady/use-just-changed.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { Notice, Problem } from '../ui/notes.tsx'
+import { Note, Problem } from '../ui/notes.tsx'
 import { DraftedGoal } from './drafted-goal.tsx'
 import { ProposedTasks } from './proposed-tasks.tsx'
 
@@ -37,7 +37,7 @@ export function ProposalCard({ proposal }: { proposal: ProposalView }): ReactNod
               {t.launch.mayMerge}
             </label>
           </div>
-          {mayMergeAndDeploy && <Notice text={t.chat.proposal.mayMergeWarning} />}
+          {mayMergeAndDeploy && <Note text={t.chat.proposal.mayMergeWarning} />}
         </>
       ) : content.kind === 'goal' ? (
         <DraftedGoal draft={content} />

@@ -16,7 +16,9 @@ export function CommentBox({ comment, onEdit }: { comment: Comment; onEdit: (edi
     <form
       className="reply comment"
       onSubmit={(event) => leave(event, isWritten(comment))}
-      onKeyDown={(event) => event.key === 'Escape' && !isComposing(event) && leave(event, isWritten(comment))}
+      onKeyDown={(event) =>
+        event.key === 'Escape' && !isComposing(event.nativeEvent) && leave(event, isWritten(comment))
+      }
     >
       <TextBox
         rows={1}

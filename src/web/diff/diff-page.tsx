@@ -5,12 +5,13 @@ import type { DiffView, TaskDetailView } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
 import { useDiff, useTask } from '../data/queries.ts'
 import { useTitle } from '../shell/use-title.ts'
-import { Section } from '../task/section.tsx'
 import { shortHash } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
-import { Notice, ReadState } from '../ui/notes.tsx'
+import { Note, ReadState } from '../ui/notes.tsx'
+import { UnreadPage } from '../ui/page.tsx'
+import { Section } from '../ui/section.tsx'
 import { CommentBox } from './comment-box.tsx'
 import { FileCard } from './file-card.tsx'
 import { Counts, FileList } from './file-list.tsx'
@@ -88,7 +89,7 @@ function Review({ task }: { task: TaskDetailView }): ReactNode {
           <Outdated comments={outdated} onEdit={edit} />
           {diff?.files.length === 0 && <p className="nothing">{t.diff.none}</p>}
           {diff && diff.files.length > 1 && <FileList files={diff.files} />}
-          {diff && diff.omittedFiles > 0 && <Notice text={t.diff.omitted(diff.omittedFiles)} />}
+          {diff && diff.omittedFiles > 0 && <Note text={t.diff.omitted(diff.omittedFiles)} />}
           <ul>
             {diff?.files.map((file) => (
               <FileCard
@@ -121,10 +122,5 @@ export function DiffPage({ id }: { id: string }): ReactNode {
   const query = useTask(id)
   useTitle(query.data && t.diff.of(query.data.title))
   if (query.data) return <Review task={query.data} />
-  return (
-    <div className="page-failed">
-      {query.error && <h1>{t.task.unread}</h1>}
-      <ReadState of={query} />
-    </div>
-  )
+  return <UnreadPage title={t.task.unread} query={query} />
 }

@@ -2,7 +2,7 @@ import { type KeyboardEvent, type ReactNode, useCallback } from 'react'
 import { Decoration, Diff, type GutterOptions, getChangeKey, Hunk } from 'react-diff-view'
 import { useCanWrite } from '../data/people.ts'
 import { t } from '../text/words.ts'
-import { Notice } from '../ui/notes.tsx'
+import { Note } from '../ui/notes.tsx'
 import { CommentBox } from './comment-box.tsx'
 import { type DiffFile, findChange, hunksOf, lineOf } from './lines.ts'
 import type { Comment, Edit } from './use-comments.ts'
@@ -56,8 +56,8 @@ export function Patch({ file, head, comments, onEdit }: PatchProps): ReactNode {
     [file.path, head, hunks, onEdit, canWrite],
   )
 
-  if (file.patch === null) return <Notice text={file.binary ? t.diff.binary : t.diff.tooLarge} />
-  if (hunks.length === 0) return <Notice text={t.diff.noLines} />
+  if (file.patch === null) return <Note text={file.binary ? t.diff.binary : t.diff.tooLarge} />
+  if (hunks.length === 0) return <Note text={t.diff.noLines} />
 
   const widgets: Record<string, ReactNode> = {}
   for (const comment of comments) {

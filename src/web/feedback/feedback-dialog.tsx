@@ -2,8 +2,7 @@ import { type ReactNode, useSyncExternalStore } from 'react'
 import { Link } from 'wouter'
 import { createSignal } from '../data/signal.ts'
 import { t } from '../text/words.ts'
-import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { Dialog, DialogButtons } from '../ui/dialog.tsx'
 import { FeedbackForm } from './feedback-form.tsx'
 
 const isOpen = createSignal(false)
@@ -17,12 +16,11 @@ export function FeedbackDialog(): ReactNode {
   return (
     <Dialog title={t.feedback.leave} onClose={() => isOpen.set(false)}>
       <FeedbackForm />
-      <form method="dialog" className="dialog-buttons">
+      <DialogButtons>
         <Link className="button quiet" href="/feedback" onClick={() => isOpen.set(false)}>
           {t.feedback.seeAll}
         </Link>
-        <Button type="submit">{t.setup.close}</Button>
-      </form>
+      </DialogButtons>
     </Dialog>
   )
 }

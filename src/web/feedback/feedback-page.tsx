@@ -4,13 +4,13 @@ import { type ReactNode, useState } from 'react'
 import { Link } from 'wouter'
 import type { Api } from '../../app/api.ts'
 import { call, taskPath } from '../data/api.ts'
-import { PAGED, useRepos, useWorkspace } from '../data/queries.ts'
+import { allItems, PAGED, useRepos, useWorkspace } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
 import { LaunchForm } from '../launch/launch-form.tsx'
 import { forAgents } from '../text/for-agents.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { Dialog, DialogButtons } from '../ui/dialog.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
 import { Problem, ReadState } from '../ui/notes.tsx'
@@ -53,9 +53,7 @@ function Launch({ feedback: { id, author, text } }: { feedback: Feedback }): Rea
       {isOpen && (
         <Dialog title={t.feedback.launchFor(id)} onClose={() => setOpen(false)}>
           <LaunchForm workspace={workspace} repos={repos} start={start} />
-          <form method="dialog" className="dialog-buttons">
-            <Button type="submit">{t.setup.close}</Button>
-          </form>
+          <DialogButtons />
         </Dialog>
       )}
     </>
@@ -91,8 +89,9 @@ export function FeedbackPage(): ReactNode {
     queryKey: ['unit', 'feedback', status],
     queryFn: ({ pageParam }) => call('GET /api/feedback', { status, after: pageParam }),
     ...PAGED,
+    select: allItems<Feedback>,
   })
-  const items = query.data?.pages.flatMap((page) => page.items)
+  const items = query.data
   const filter = <Switch label={t.feedback.filter} options={t.feedback.statuses} value={status} onChange={setStatus} />
   return (
     <Page title={t.feedback.title} controls={filter}>

@@ -6,6 +6,7 @@ import { useDraft } from '../data/use-stored.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Dialog } from '../ui/dialog.tsx'
+import { Field } from '../ui/field.tsx'
 import { Problem } from '../ui/notes.tsx'
 
 function AbortDialog({ id, question, onClose }: { id: string; question: string; onClose: () => void }): ReactNode {
@@ -24,10 +25,7 @@ function AbortDialog({ id, question, onClose }: { id: string; question: string; 
     <Dialog title={t.goal.abortTitle} role="alertdialog" onClose={onClose}>
       <p className="muted">{question}</p>
       <form id={formId} onSubmit={abort}>
-        <label className="field">
-          {t.goal.reason}
-          <input required maxLength={2000} value={reason} onChange={({ target }) => setReason(target.value)} />
-        </label>
+        <Field label={t.goal.reason} required maxLength={2000} value={reason} onText={setReason} />
       </form>
       <Problem error={error} />
       <form method="dialog" className="dialog-buttons">

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react'
 import { call } from '../data/api.ts'
 import { FileCard } from '../diff/file-card.tsx'
 import { t } from '../text/words.ts'
-import { Notice, ReadState } from '../ui/notes.tsx'
+import { Note, ReadState } from '../ui/notes.tsx'
 import '../styles/diff.css'
 
 export function GoalDiff({ id, head }: { id: string; head: string | null }): ReactNode {
@@ -13,7 +13,7 @@ export function GoalDiff({ id, head }: { id: string; head: string | null }): Rea
   return (
     <div className="stack">
       {diff.files.length === 0 && <p className="nothing">{t.diff.none}</p>}
-      {diff.omittedFiles > 0 && <Notice text={t.diff.omitted(diff.omittedFiles)} />}
+      {diff.omittedFiles > 0 && <Note text={t.diff.omitted(diff.omittedFiles)} />}
       <ul>
         {diff.files.map((file) => (
           <FileCard key={file.path} file={file} head={diff.head} comments={[]} />

@@ -2,10 +2,11 @@ import type { ReactNode } from 'react'
 import { AskList } from '../asks/ask-list.tsx'
 import { useTitle } from '../shell/use-title.ts'
 import { PrRow } from '../task/prs.tsx'
-import { Section } from '../task/section.tsx'
 import { t } from '../text/words.ts'
 import { MembersOnly } from '../ui/members-only.tsx'
-import { Notice, ReadState } from '../ui/notes.tsx'
+import { Note, ReadState } from '../ui/notes.tsx'
+import { UnreadPage } from '../ui/page.tsx'
+import { Section } from '../ui/section.tsx'
 import { Changes } from './changes.tsx'
 import { Controls } from './controls.tsx'
 import { GoalFacts } from './facts.tsx'
@@ -21,14 +22,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
   const query = useGoal(id)
   const goal = query.data
   useTitle(goal?.title)
-  if (!goal) {
-    return (
-      <div className="page-failed">
-        {query.error && <h1>{t.goal.unread}</h1>}
-        <ReadState of={query} />
-      </div>
-    )
-  }
+  if (!goal) return <UnreadPage title={t.goal.unread} query={query} />
   const tasks = goal.tasks.filter(({ removed }) => !removed)
   return (
     <div className="page-scroll">
@@ -46,7 +40,7 @@ export function GoalPage({ id }: { id: string }): ReactNode {
         <div className="task-body goal-top">
           <ReadState of={query} />
           {goal.notices.map((notice) => (
-            <Notice key={notice} text={notice} />
+            <Note key={notice} text={notice} />
           ))}
           <AskList asks={goal.asks} place="task" />
           {tasks.length > 0 && <TaskGraph tasks={tasks} />}

@@ -2,10 +2,10 @@ import type { ReactNode } from 'react'
 import { Link } from 'wouter'
 import type { GoalDetailView, GoalTaskView } from '../../app/api.ts'
 import { taskPath } from '../data/api.ts'
-import { Section } from '../task/section.tsx'
 import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
+import { Section } from '../ui/section.tsx'
 
 export function waitsFor({ dependsOn }: GoalTaskView, tasks: GoalTaskView[]): string | null {
   const titles = dependsOn.map((id) => tasks.find((task) => task.id === id)?.title ?? id)

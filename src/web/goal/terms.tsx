@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react'
 import type { GoalDetailView } from '../../app/api.ts'
-import { Section } from '../task/section.tsx'
 import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
+import { Section } from '../ui/section.tsx'
 import { Time } from '../ui/time.tsx'
 
 function Points({ title, points }: { title: string; points: string[] }): ReactNode {

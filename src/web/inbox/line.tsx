@@ -38,6 +38,12 @@ function unfoldLabel(ask: AskView): string {
   return ask.reply && ask.buttons.length === 0 ? t.inbox.reply : t.inbox.read
 }
 
+function pageOf({ subject, taskId }: InboxLine): { href: string; name: string } | null {
+  if (subject.kind === 'goal') return { href: goalPath(subject.id), name: t.goal.open }
+  if (subject.kind === 'commit_queue') return { href: '/queue', name: t.queue.open }
+  return taskId ? { href: taskPath(taskId), name: t.inbox.openTask } : null
+}
+
 export const Line = memo(function Line({ line, mostUrgent, fate }: Props): ReactNode {
   const [isOpen, setOpen] = useState(false)
   const toggle = useRef<HTMLButtonElement>(null)
@@ -51,6 +57,7 @@ export const Line = memo(function Line({ line, mostUrgent, fate }: Props): React
   const canWrite = useCanWrite()
   const whose = useNames().ofOther(line.owner)
   const direct = canWrite ? directButton(ask) : undefined
+  const page = pageOf(line)
   const opensTerminal = ask.terminal && line.hasTerminal
 
   /** The button that was pressed is about to go, and the focus must stay on the line. */
@@ -114,26 +121,12 @@ export const Line = memo(function Line({ line, mostUrgent, fate }: Props): React
               />
             ))}
           </ul>
-          {line.subject.kind === 'goal' && (
+          {page && (
             <div className="line-links">
-              <Link className="button quiet" href={goalPath(line.subject.id)}>
-                <ArrowRight /> {t.goal.open}
+              <Link className="button quiet" href={page.href}>
+                <ArrowRight /> {page.name}
               </Link>
-            </div>
-          )}
-          {line.subject.kind === 'commit_queue' && (
-            <div className="line-links">
-              <Link className="button quiet" href="/queue">
-                <ArrowRight /> {t.queue.open}
-              </Link>
-            </div>
-          )}
-          {line.taskId && (
-            <div className="line-links">
-              <Link className="button quiet" href={taskPath(line.taskId)}>
-                <ArrowRight /> {t.inbox.openTask}
-              </Link>
-              {line.hasTerminal && !ask.terminal && <TerminalLink taskId={line.taskId} tone="quiet" />}
+              {line.taskId && line.hasTerminal && !ask.terminal && <TerminalLink taskId={line.taskId} tone="quiet" />}
             </div>
           )}
         </div>

@@ -1,4 +1,5 @@
 import { type RefObject, useEffect } from 'react'
+import { isComposing } from '../ui/text-box.tsx'
 
 const STEPS: Record<string, number> = { j: 1, k: -1 }
 
@@ -14,7 +15,7 @@ export function useLineKeys(inbox: RefObject<HTMLElement | null>): void {
     function onKey(event: KeyboardEvent): void {
       const { target, key } = event
       if (!inbox.current || !(target instanceof HTMLElement) || target.closest('dialog')) return
-      if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return
+      if (event.ctrlKey || event.metaKey || event.altKey || isComposing(event)) return
       const isInField = target.matches('input, textarea, select')
       const step = STEPS[key]
       if (key === 'Escape') {

@@ -7,7 +7,7 @@ import { useAction } from '../data/use-action.ts'
 import { useDraft, usePreference } from '../data/use-stored.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { Notice, Problem } from '../ui/notes.tsx'
+import { Note, Problem } from '../ui/notes.tsx'
 import { Select } from '../ui/select.tsx'
 import { TextBox } from '../ui/text-box.tsx'
 import { MoreOptions, NO_OPTIONS, type Options } from './options.tsx'
@@ -74,8 +74,8 @@ export function LaunchForm({ workspace: { agents, defaultAgent }, repos, start, 
   return (
     <form className="dock" aria-label={t.launch.form} onSubmit={launch}>
       <Problem error={error} />
-      {options.autonomy === 'full' && <Notice text={t.launch.fullWarning} />}
-      {options.mayMergeAndDeploy && <Notice text={t.launch.mayMergeWarning} />}
+      {options.autonomy === 'full' && <Note text={t.launch.fullWarning} />}
+      {options.mayMergeAndDeploy && <Note text={t.launch.mayMergeWarning} />}
       <div className="composer">
         <TextBox
           rows={2}

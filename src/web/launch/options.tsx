@@ -3,6 +3,7 @@ import type { ReactNode } from 'react'
 import { useTasks } from '../data/queries.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
+import { Field } from '../ui/field.tsx'
 import { Select } from '../ui/select.tsx'
 
 /** What holds for one launch, and is never remembered. */
@@ -39,33 +40,27 @@ export function MoreOptions({ options, takesModel, onChange }: Props): ReactNode
   const candidates = tasks.filter((task) => !dependsOn.some(({ id }) => id === task.id))
   return (
     <div className="launch-options">
-      <label className="field">
-        {t.launch.title}
-        <input
-          value={title}
-          placeholder={t.launch.titlePlaceholder}
-          onChange={({ target }) => onChange({ title: target.value })}
-        />
-      </label>
+      <Field
+        label={t.launch.title}
+        value={title}
+        placeholder={t.launch.titlePlaceholder}
+        onText={(title) => onChange({ title })}
+      />
       {takesModel && (
-        <label className="field">
-          {t.launch.model}
-          <input
-            value={model}
-            placeholder={t.launch.modelPlaceholder}
-            onChange={({ target }) => onChange({ model: target.value })}
-          />
-        </label>
-      )}
-      <label className="field">
-        {t.launch.due}
-        <input
-          type="datetime-local"
-          max="9999-12-31T23:59"
-          value={due}
-          onChange={({ target }) => onChange({ due: target.value })}
+        <Field
+          label={t.launch.model}
+          value={model}
+          placeholder={t.launch.modelPlaceholder}
+          onText={(model) => onChange({ model })}
         />
-      </label>
+      )}
+      <Field
+        label={t.launch.due}
+        type="datetime-local"
+        max="9999-12-31T23:59"
+        value={due}
+        onText={(due) => onChange({ due })}
+      />
       {candidates.length > 0 && (
         <div className="field">
           {t.launch.dependsOn}

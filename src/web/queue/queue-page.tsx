@@ -1,21 +1,20 @@
 import { useQuery } from '@tanstack/react-query'
 import { FileText, Pin, Ticket } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import type { QueueView } from '../../app/api.ts'
-import { AskCard } from '../asks/ask-card.tsx'
+import { AskList } from '../asks/ask-list.tsx'
 import { call } from '../data/api.ts'
 import { useInbox } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
-import { useSteadyRows } from '../steady/use-steady-rows.ts'
-import { Section } from '../task/section.tsx'
 import { formatTime } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
-import { Notice, Problem, ReadState } from '../ui/notes.tsx'
+import { Note, Problem, ReadState } from '../ui/notes.tsx'
 import { Page } from '../ui/page.tsx'
+import { Section } from '../ui/section.tsx'
 import { TicketRow } from './ticket-row.tsx'
 import { WaveReport } from './wave-report.tsx'
 import '../styles/queue.css'
@@ -23,15 +22,7 @@ import '../styles/queue.css'
 function QueueAsks(): ReactNode {
   const { lines = [], earlier = [] } = useInbox().data ?? {}
   const asks = [...lines, ...earlier].find(({ subject }) => subject.kind === 'commit_queue')?.asks ?? []
-  const list = useRef<HTMLUListElement>(null)
-  const rows = useSteadyRows(list, asks, ({ id }) => id)
-  return (
-    <ul ref={list} className="asks is-boxed" aria-label={t.task.asks} data-steady>
-      {rows.map(({ key, item, isGone }) => (
-        <AskCard key={key} ask={item} task={undefined} place="task" isGone={isGone} hasHeading />
-      ))}
-    </ul>
-  )
+  return <AskList asks={asks} place="task" />
 }
 
 function AlsoWaiting({ entries, owedPins }: QueueView): ReactNode {
@@ -100,7 +91,7 @@ export function QueuePage(): ReactNode {
     <Page title={t.queue.title} controls={controls} className="queue">
       <ReadState of={query} />
       <Problem error={error} />
-      {pushed && <Notice text={pushed} />}
+      {pushed && <Note text={pushed} />}
       <QueueAsks />
       {queue?.tickets.length === 0 && <Empty icon={Ticket} title={t.queue.none} hint={t.queue.howTo} />}
       {queue && queue.tickets.length > 0 && (

@@ -2,12 +2,12 @@ import { Ticket } from 'lucide-react'
 import { lazy, type ReactNode, Suspense } from 'react'
 import { Link } from 'wouter'
 import type { TaskDetailView } from '../../app/api.ts'
-import { Section } from '../task/section.tsx'
 import { shortHash } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Fold } from '../ui/fold.tsx'
+import { Section } from '../ui/section.tsx'
 
-const Patch = lazy(async () => ({ default: (await import('./patch.tsx')).Patch }))
+const TicketPatch = lazy(async () => ({ default: (await import('./ticket-patch.tsx')).TicketPatch }))
 
 export function TaskTickets({ tickets }: Pick<TaskDetailView, 'tickets'>): ReactNode {
   if (tickets.length === 0) return null
@@ -33,7 +33,7 @@ export function TaskTickets({ tickets }: Pick<TaskDetailView, 'tickets'>): React
         <Fold title={t.queue.diff}>
           <Suspense>
             {standing.map(({ id }) => (
-              <Patch key={id} id={id} />
+              <TicketPatch key={id} id={id} />
             ))}
           </Suspense>
         </Fold>

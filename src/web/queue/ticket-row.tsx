@@ -10,7 +10,7 @@ import { Fold } from '../ui/fold.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
 import { Problem } from '../ui/notes.tsx'
 import { Time } from '../ui/time.tsx'
-import { Patch } from './patch.tsx'
+import { TicketPatch } from './ticket-patch.tsx'
 
 function Facts({ ticket }: { ticket: TicketView }): ReactNode {
   const { repo, taskId, taskTitle, dependsOn, changes, at, check } = ticket
@@ -75,7 +75,7 @@ export function TicketRow({ ticket }: { ticket: TicketView }): ReactNode {
           </ul>
         </Fold>
         <Fold title={t.queue.diff} startsOpen={state === 'validating'}>
-          <Patch id={id} />
+          <TicketPatch id={id} />
         </Fold>
       </div>
       <Problem error={error} />

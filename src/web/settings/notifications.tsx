@@ -6,7 +6,7 @@ import { call } from '../data/api.ts'
 import { useAction } from '../data/use-action.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { Notice, Problem, ReadState } from '../ui/notes.tsx'
+import { Note, Problem, ReadState } from '../ui/notes.tsx'
 import { Time } from '../ui/time.tsx'
 import { Panel } from './panel.tsx'
 import { useMe } from './profile.tsx'
@@ -39,7 +39,7 @@ function Push({ pushKey, devices, ownEndpoint }: Awaited<ReturnType<typeof readC
   return (
     <>
       {obstacle ? (
-        <Notice text={obstacle} />
+        <Note text={obstacle} />
       ) : (
         <p role="status">{ownEndpoint ? t.notifications.on : t.notifications.off}</p>
       )}
@@ -110,7 +110,7 @@ export function Notifications(): ReactNode {
       </Panel>
       <Panel title={names.slack} hint={hints.slack}>
         {channels.slack === 'off' ? (
-          <Notice text={t.notifications.slack.off} />
+          <Note text={t.notifications.slack.off} />
         ) : (
           <>
             <p>{t.notifications.slack[channels.slack]}</p>
@@ -119,7 +119,7 @@ export function Notifications(): ReactNode {
         )}
       </Panel>
       <Panel title={names.email} hint={hints.email}>
-        {channels.email ? <Email /> : <Notice text={t.notifications.emailOff} />}
+        {channels.email ? <Email /> : <Note text={t.notifications.emailOff} />}
       </Panel>
       <Panel title={t.notifications.latest} hint={t.notifications.latestHint}>
         <Latest dispatches={channels.dispatches} />

@@ -6,6 +6,7 @@ import { useAction } from '../data/use-action.ts'
 import { formatTime } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
+import { Field } from '../ui/field.tsx'
 import { Problem, ReadState } from '../ui/notes.tsx'
 import { Panel } from './panel.tsx'
 import { PersonDialog } from './person-dialog.tsx'
@@ -27,16 +28,7 @@ function Invitation(): ReactNode {
   return (
     <>
       <form className="form-row" onSubmit={invite}>
-        <label className="field">
-          {t.settings.name}
-          <input
-            required
-            maxLength={60}
-            autoComplete="off"
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
-        </label>
+        <Field label={t.settings.name} required maxLength={60} autoComplete="off" value={name} onText={setName} />
         <RoleSelect value={role} onChange={setRole} />
         <Button type="submit" tone="strong" isOff={isBusy}>
           {t.people.makeLink}

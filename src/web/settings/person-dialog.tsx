@@ -5,8 +5,9 @@ import { useAction } from '../data/use-action.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
-import { Dialog } from '../ui/dialog.tsx'
-import { Notice, Problem } from '../ui/notes.tsx'
+import { Dialog, DialogButtons } from '../ui/dialog.tsx'
+import { Field } from '../ui/field.tsx'
+import { Note, Problem } from '../ui/notes.tsx'
 import { RoleSelect } from './role-select.tsx'
 import { SignInLink } from './sign-in-link.tsx'
 
@@ -45,15 +46,13 @@ export function PersonDialog({ person, isYou, onClose }: Props): ReactNode {
     <Dialog title={name} onClose={onClose}>
       <form className="form-row" onSubmit={save}>
         {!person.runsServer && <RoleSelect value={role} onChange={setRole} />}
-        <label className="field">
-          {t.people.slack}
-          <input
-            spellCheck={false}
-            placeholder={t.people.slackPlaceholder}
-            value={slack}
-            onChange={({ target }) => setSlack(target.value)}
-          />
-        </label>
+        <Field
+          label={t.people.slack}
+          spellCheck={false}
+          placeholder={t.people.slackPlaceholder}
+          value={slack}
+          onText={setSlack}
+        />
         <Button type="submit" tone="strong" isOff={isBusy}>
           {t.settings.save}
         </Button>
@@ -62,12 +61,12 @@ export function PersonDialog({ person, isYou, onClose }: Props): ReactNode {
       <Problem error={error} />
       <div className="stack" aria-live="polite">
         {outcome === 'revoked' ? (
-          <Notice text={t.people.revoked(name)} />
+          <Note text={t.people.revoked(name)} />
         ) : (
           outcome && <SignInLink label={t.people.linkFor(name)} link={outcome.link} />
         )}
       </div>
-      <form method="dialog" className="dialog-buttons">
+      <DialogButtons>
         {!isYou && (
           <>
             <Button
@@ -87,8 +86,7 @@ export function PersonDialog({ person, isYou, onClose }: Props): ReactNode {
             {t.people.remove}
           </Button>
         )}
-        <Button type="submit">{t.setup.close}</Button>
-      </form>
+      </DialogButtons>
     </Dialog>
   )
 }

@@ -7,6 +7,7 @@ import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { CopyField } from '../ui/copy-field.tsx'
+import { Field } from '../ui/field.tsx'
 import { Problem, ReadState } from '../ui/notes.tsx'
 import { Switch } from '../ui/switch.tsx'
 import { Panel } from './panel.tsx'
@@ -34,20 +35,8 @@ function Identity({ me }: { me: Me }): ReactNode {
   return (
     <>
       <form className="form-row" onSubmit={save}>
-        <label className="field">
-          {t.settings.name}
-          <input
-            required
-            maxLength={60}
-            autoComplete="name"
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
-        </label>
-        <label className="field">
-          {t.settings.email}
-          <input type="email" autoComplete="email" value={email} onChange={({ target }) => setEmail(target.value)} />
-        </label>
+        <Field label={t.settings.name} required maxLength={60} autoComplete="name" value={name} onText={setName} />
+        <Field label={t.settings.email} type="email" autoComplete="email" value={email} onText={setEmail} />
         <Button type="submit" isOff={isBusy || !isChanged}>
           {t.settings.save}
         </Button>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react'
 import { t } from '../text/words.ts'
 import { CopyField } from '../ui/copy-field.tsx'
-import { Notice } from '../ui/notes.tsx'
+import { Note } from '../ui/notes.tsx'
 import { QrCode } from './qr-code.tsx'
 
 const LOOPBACK = ['localhost', '127.0.0.1', '[::1]']
@@ -12,7 +12,7 @@ export function SignInLink({ label, link }: { label: string; link: string }): Re
   return (
     <>
       <CopyField label={label} value={link} />
-      {isLocal ? <Notice text={t.settings.localOnly} /> : <QrCode text={link} label={t.settings.qrCode} />}
+      {isLocal ? <Note text={t.settings.localOnly} /> : <QrCode text={link} label={t.settings.qrCode} />}
     </>
   )
 }

@@ -1,8 +1,7 @@
 import { type ReactNode, useSyncExternalStore } from 'react'
 import { createSignal } from '../data/signal.ts'
 import { t } from '../text/words.ts'
-import { Button } from '../ui/button.tsx'
-import { Dialog } from '../ui/dialog.tsx'
+import { Dialog, DialogButtons } from '../ui/dialog.tsx'
 import { Adoption, type Outcome } from './adoption.tsx'
 
 const opened = createSignal<{ outcome?: Outcome } | null>(null)
@@ -15,9 +14,7 @@ export function AdoptionDialog(): ReactNode {
   return (
     <Dialog title={t.setup.adoptTitle} onClose={() => opened.set(null)}>
       <Adoption outcome={shown.outcome} onOutcome={(outcome) => opened.set({ outcome })} />
-      <form method="dialog" className="dialog-buttons">
-        <Button type="submit">{t.setup.close}</Button>
-      </form>
+      <DialogButtons />
     </Dialog>
   )
 }

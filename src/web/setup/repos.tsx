@@ -4,7 +4,8 @@ import { useRepos } from '../data/queries.ts'
 import { useAction } from '../data/use-action.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { Notice, Problem } from '../ui/notes.tsx'
+import { Field } from '../ui/field.tsx'
+import { Note, Problem } from '../ui/notes.tsx'
 
 export function AddRepo(): ReactNode {
   const [path, setPath] = useState('')
@@ -21,25 +22,17 @@ export function AddRepo(): ReactNode {
   return (
     <>
       <form className="form-row" onSubmit={add}>
-        <label className="field is-long">
-          {t.setup.path}
-          <input
-            required
-            spellCheck={false}
-            autoCapitalize="off"
-            placeholder={t.setup.pathPlaceholder}
-            value={path}
-            onChange={({ target }) => setPath(target.value)}
-          />
-        </label>
-        <label className="field">
-          {t.setup.repoName}
-          <input
-            placeholder={t.setup.repoNamePlaceholder}
-            value={name}
-            onChange={({ target }) => setName(target.value)}
-          />
-        </label>
+        <Field
+          label={t.setup.path}
+          isLong
+          required
+          spellCheck={false}
+          autoCapitalize="off"
+          placeholder={t.setup.pathPlaceholder}
+          value={path}
+          onText={setPath}
+        />
+        <Field label={t.setup.repoName} placeholder={t.setup.repoNamePlaceholder} value={name} onText={setName} />
         <Button type="submit" tone="strong" isOff={isBusy}>
           {t.setup.addRepo}
         </Button>
@@ -61,7 +54,7 @@ export function RepoList({ control }: { control?: (name: string) => ReactNode })
             </p>
             <p className="path">{path}</p>
             {warnings.map((warning) => (
-              <Notice key={warning} text={warning} />
+              <Note key={warning} text={warning} />
             ))}
           </div>
           {control?.(name)}

@@ -1,8 +1,9 @@
 import { lazy, type ReactNode } from 'react'
-import { Link, Route, Switch } from 'wouter'
+import { Route, Switch } from 'wouter'
 import { InboxPage } from '../inbox/inbox-page.tsx'
 import { TaskPage } from '../task/task-page.tsx'
 import { t } from '../text/words.ts'
+import { FailedPage } from '../ui/page.tsx'
 import { Frame } from './frame.tsx'
 import { Home } from './home.tsx'
 import { useTitle } from './use-title.ts'
@@ -19,14 +20,7 @@ const TerminalPage = lazy(async () => ({ default: (await import('../terminal/ter
 
 function NotFound(): ReactNode {
   useTitle(t.shell.notFound)
-  return (
-    <div className="page-failed">
-      <h1>{t.shell.notFound}</h1>
-      <Link className="link" href="/">
-        {t.shell.backHome}
-      </Link>
-    </div>
-  )
+  return <FailedPage title={t.shell.notFound} />
 }
 
 export function Pages(): ReactNode {

@@ -6,9 +6,9 @@ import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { ReadState } from '../ui/notes.tsx'
+import { Section } from '../ui/section.tsx'
 import { Time } from '../ui/time.tsx'
 import { Message } from './message.tsx'
-import { Section } from './section.tsx'
 import { type Moment, timeline } from './timeline.ts'
 
 /** Entries that say little without their evidence. */

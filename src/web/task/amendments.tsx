@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import type { TaskDetailView } from '../../app/api.ts'
 import { t } from '../text/words.ts'
+import { Section } from '../ui/section.tsx'
 import { Time } from '../ui/time.tsx'
-import { Section } from './section.tsx'
 
 export function Amendments({ amendments }: Pick<TaskDetailView, 'amendments'>): ReactNode {
   if (amendments.length === 0) return null

@@ -5,7 +5,7 @@ import { useAction } from '../data/use-action.ts'
 import { useDraft } from '../data/use-stored.ts'
 import { t } from '../text/words.ts'
 import { Button } from '../ui/button.tsx'
-import { Notice, Problem } from '../ui/notes.tsx'
+import { Note, Problem } from '../ui/notes.tsx'
 import { TextBox } from '../ui/text-box.tsx'
 import { Receipt, type Sent } from './receipt.tsx'
 
@@ -73,7 +73,7 @@ export function MessageForm({ task }: { task: TaskDetailView }): ReactNode {
       )}
       {hasText &&
         pending.map((one) => (
-          <Notice key={one.number} text={t.amendments.supersedes({ number: one.number, text: opening(one.text) })} />
+          <Note key={one.number} text={t.amendments.supersedes({ number: one.number, text: opening(one.text) })} />
         ))}
       <div className="composer is-inline">
         <TextBox

@@ -9,8 +9,8 @@ import { Button } from '../ui/button.tsx'
 import { confirmFirst } from '../ui/confirm.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
 import { Problem } from '../ui/notes.tsx'
+import { Section } from '../ui/section.tsx'
 import { WebLink } from '../ui/web-link.tsx'
-import { Section } from './section.tsx'
 
 type TasksPr = TaskDetailView['prs'][number]
 type Pr = NonNullable<GoalDetailView['pr']> & Partial<TasksPr>

@@ -7,7 +7,7 @@ import { Fold } from '../ui/fold.tsx'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { LineForm } from '../ui/line-form.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
-import { Section } from './section.tsx'
+import { Section } from '../ui/section.tsx'
 
 function AddSubtask({ parent }: { parent: string }): ReactNode {
   return (

@@ -5,7 +5,8 @@ import { useTitle } from '../shell/use-title.ts'
 import { t } from '../text/words.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
 import { MembersOnly } from '../ui/members-only.tsx'
-import { Notice, ReadState } from '../ui/notes.tsx'
+import { Note, ReadState } from '../ui/notes.tsx'
+import { UnreadPage } from '../ui/page.tsx'
 import { Time } from '../ui/time.tsx'
 import { Actions } from './actions.tsx'
 import { Activity } from './activity.tsx'
@@ -17,14 +18,7 @@ export function TaskPage({ id }: { id: string }): ReactNode {
   const query = useTask(id)
   const task = query.data
   useTitle(task?.title)
-  if (!task) {
-    return (
-      <div className="page-failed">
-        {query.error && <h1>{t.task.unread}</h1>}
-        <ReadState of={query} />
-      </div>
-    )
-  }
+  if (!task) return <UnreadPage title={t.task.unread} query={query} />
   return (
     <>
       <div className="page-scroll">
@@ -43,7 +37,7 @@ export function TaskPage({ id }: { id: string }): ReactNode {
           <div className="task-body">
             <ReadState of={query} />
             {task.notices.map((notice) => (
-              <Notice key={notice} text={notice} />
+              <Note key={notice} text={notice} />
             ))}
             <AskList task={task} place="task" />
             <Work task={task} />

@@ -34,11 +34,7 @@ function StillRunning({ id }: { id: string }): ReactNode {
 /** The parent is only read when the column does not hold it. */
 function Parent({ id, title }: { id: string; title: string | undefined }): ReactNode {
   const { data: parent } = useTask(title === undefined ? id : null)
-  return (
-    <span className="card-why card-parent">
-      <CornerDownRight /> {t.tasks.subtaskOf(title ?? parent?.title ?? id)}
-    </span>
-  )
+  return <span className="card-parent"> · {t.tasks.subtaskOf(title ?? parent?.title ?? id)}</span>
 }
 
 interface Props {
@@ -57,7 +53,12 @@ export const TaskCard = memo(function TaskCard({ task, parentTitle, follows, isC
         <span role="img" aria-label={t.label[label]} title={t.label[label]}>
           <LabelIcon label={label} />
         </span>
-        <span className="card-title">{title}</span> <Age at={task.since} />{' '}
+        <span className="card-title">
+          {task.parent && <CornerDownRight />}
+          {title}
+          {task.parent && <Parent id={task.parent} title={parentTitle} />}
+        </span>{' '}
+        <Age at={task.since} />{' '}
         <span className="card-why">
           {progress && isFollowed && (
             <span className="card-progress" title={t.tasks.progress({ done: progress.done, count: progress.total })}>
@@ -66,8 +67,7 @@ export const TaskCard = memo(function TaskCard({ task, parentTitle, follows, isC
           )}
           {why}
           {isFollowed && <span className="faint"> · {follows}</span>}
-        </span>{' '}
-        {task.parent && <Parent id={task.parent} title={parentTitle} />}
+        </span>
       </Link>
       {label === 'abandoned' && task.can.includes('stop') && <StillRunning id={id} />}
     </li>

@@ -2,6 +2,7 @@ import * as Tabs from '@radix-ui/react-tabs'
 import { useQuery } from '@tanstack/react-query'
 import { Search } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import type { GoalView } from '../../app/api.ts'
 import { call } from '../data/api.ts'
 import { useRepos } from '../data/queries.ts'
 import { t } from '../text/words.ts'
@@ -9,14 +10,24 @@ import { Select } from '../ui/select.tsx'
 import { TaskGroups } from './task-groups.tsx'
 
 const SHELVES = ['active', 'finished'] as const
+const ENDED_GOALS = 30
+
+/** Every unfinished goal, however old, and the latest of those that have ended. */
+async function readGoals(): Promise<GoalView[]> {
+  const [unfinished, ended] = await Promise.all([
+    call('GET /api/goals', { state: 'unfinished', limit: 1000 }),
+    call('GET /api/goals', { state: 'ended', limit: ENDED_GOALS }),
+  ])
+  return [...unfinished.items, ...ended.items]
+}
 
 function GoalFilter({ value, onChange }: { value: string; onChange: (goal: string) => void }): ReactNode {
-  const { data } = useQuery({ queryKey: ['unit', 'goals'], queryFn: () => call('GET /api/goals', { limit: 30 }) })
-  if (!data?.items.length) return null
+  const { data } = useQuery({ queryKey: ['unit', 'goals'], queryFn: readGoals })
+  if (!data?.length) return null
   return (
     <Select aria-label={t.tasks.goalFilter} value={value} onChange={({ target }) => onChange(target.value)}>
       <option value="">{t.tasks.allGoals}</option>
-      {data.items.map(({ id, title }) => (
+      {data.map(({ id, title }) => (
         <option key={id} value={id}>
           {title}
         </option>

@@ -1,5 +1,6 @@
 import { FitAddon } from '@xterm/addon-fit'
 import { Terminal } from '@xterm/xterm'
+import { languageOf } from '../../client/words.ts'
 import { taskPath } from '../data/api.ts'
 import { t } from '../text/words.ts'
 import { codeOfKey, type TerminalKey, withCtrl } from './keys.ts'
@@ -54,10 +55,16 @@ export function attach(element: HTMLElement, taskId: string, { onProblem, onLeav
 
   function connect(): void {
     const server = location.origin.replace(/^http/, 'ws')
+    const query = `cols=${terminal.cols}&rows=${terminal.rows}&language=${languageOf(t.locale)}`
     let hasOutput = false
-    socket = new WebSocket(`${server}/api${taskPath(taskId)}/terminal?cols=${terminal.cols}&rows=${terminal.rows}`)
+    let refusal = ''
+    socket = new WebSocket(`${server}/api${taskPath(taskId)}/terminal?${query}`)
     socket.binaryType = 'arraybuffer'
-    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+    socket.onmessage = ({ data }: MessageEvent<ArrayBuffer | string>) => {
+      if (typeof data === 'string') {
+        refusal = data
+        return
+      }
       // The last screen stays readable until a session really answers.
       if (!hasOutput) {
         hasOutput = true
@@ -68,7 +75,7 @@ export function attach(element: HTMLElement, taskId: string, { onProblem, onLeav
       terminal.write(new Uint8Array(data))
     }
     socket.onclose = ({ reason }) => {
-      onProblem(reason || t.terminal.reconnecting)
+      onProblem(refusal || reason || t.terminal.reconnecting)
       retry = window.setTimeout(connect, RETRY_AFTER_MS)
     }
   }

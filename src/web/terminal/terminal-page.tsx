@@ -13,7 +13,7 @@ import { ControlButton } from '../task/actions.tsx'
 import { formatTime } from '../text/format.ts'
 import { t } from '../text/words.ts'
 import { LabelIcon } from '../ui/label-icon.tsx'
-import { ReadState } from '../ui/notes.tsx'
+import { ReadState, Sentence } from '../ui/notes.tsx'
 import { type Attachment, attach } from './attach.ts'
 import { KeyBar } from './key-bar.tsx'
 
@@ -66,7 +66,7 @@ function Session({ id }: { id: string }): ReactNode {
       <main className="terminal-main" aria-label={t.terminal.title}>
         <div ref={screen} className="terminal-screen" />
         <p className="terminal-problem" role="status">
-          {problem}
+          {problem && <Sentence text={problem} />}
         </p>
         <KeyBar isCtrlHeld={isCtrlHeld} onKey={(key) => attachment.current?.press(key)} />
       </main>

@@ -27,10 +27,13 @@ const seconds = inUnit('second', 'narrow')
 const kilobytes = inUnit('kilobyte', 'short')
 const megabytes = inUnit('megabyte', 'short')
 
+export function isToday(at: string | number | Date): boolean {
+  return new Date(at).toDateString() === new Date().toDateString()
+}
+
 /** The time alone when it is today's. */
 export function formatTime(at: string | number): string {
-  const date = new Date(at)
-  return (date.toDateString() === new Date().toDateString() ? clock : dayAndClock).format(date)
+  return (isToday(at) ? clock : dayAndClock).format(new Date(at))
 }
 
 export function formatWholeTime(at: string): string {

@@ -1,4 +1,6 @@
 import { type ReactNode, useEffect, useId, useRef } from 'react'
+import { t } from '../text/words.ts'
+import { Button } from './button.tsx'
 
 interface Props {
   title: string
@@ -25,5 +27,15 @@ export function Dialog({ title, role, onClose, children }: Props): ReactNode {
       <h2 id={titleId}>{title}</h2>
       {children}
     </dialog>
+  )
+}
+
+/** Ends with the button that closes the dialog. */
+export function DialogButtons({ children }: { children?: ReactNode }): ReactNode {
+  return (
+    <form method="dialog" className="dialog-buttons">
+      {children}
+      <Button type="submit">{t.close}</Button>
+    </form>
   )
 }

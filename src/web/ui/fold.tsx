@@ -1,5 +1,6 @@
 import { ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { formatCount } from '../text/format.ts'
 
 interface Props {
   title: string
@@ -15,7 +16,7 @@ export function Fold({ title, count, startsOpen = false, children }: Props): Rea
     <details className="fold" open={isOpen} onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         <ChevronRight />
-        {title} {count !== undefined && <span className="count">{count}</span>}
+        {title} {count !== undefined && <span className="tag">{formatCount(count)}</span>}
       </summary>
       {isOpen && children}
     </details>

@@ -21,7 +21,7 @@ export function Problem({ error }: { error: Error | string | null }): ReactNode 
   )
 }
 
-export function Notice({ text }: { text: string }): ReactNode {
+export function Note({ text }: { text: string }): ReactNode {
   return (
     <p className="note">
       <Info />
@@ -32,7 +32,7 @@ export function Notice({ text }: { text: string }): ReactNode {
   )
 }
 
-interface Reading {
+export interface Reading {
   data: unknown
   error: Error | null
   refetch: () => unknown

@@ -4,12 +4,12 @@ import type { ComponentProps, KeyboardEvent, ReactNode } from 'react'
 const IME_KEY_CODE = 229
 
 /** The key is the input method's, which confirms or drops a candidate with it. */
-export function isComposing(event: KeyboardEvent): boolean {
-  return event.nativeEvent.isComposing || event.keyCode === IME_KEY_CODE
+export function isComposing(event: globalThis.KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === IME_KEY_CODE
 }
 
 function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
-  if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return
+  if (event.key !== 'Enter' || event.shiftKey || isComposing(event.nativeEvent)) return
   // A touch keyboard has no Shift+Enter, so there Enter breaks the line and the button sends.
   if (matchMedia('(pointer: coarse)').matches) return
   event.preventDefault()

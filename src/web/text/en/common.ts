@@ -1,0 +1,40 @@
+export const commonWords = {
+  name: 'Vigie',
+  cancel: 'Cancel',
+  close: 'Close',
+  loading: 'Loading…',
+  tryAgain: 'Try again',
+  showMore: 'Show more',
+  now: 'now',
+  copy: 'Copy',
+  copied: 'Copied',
+  unreachable: 'Vigie is not running; start it with `vigie`.',
+  notVigie: 'Something other than Vigie answered, with status {{number}}.',
+
+  shell: {
+    skip: 'Skip to the content',
+    sections: 'Sections',
+    tools: 'Workspace',
+    conversation: 'Conversation',
+    stale: 'Not live since {{time}}. Reconnecting…',
+    signedOut: 'This page is not signed in',
+    signedOutRemedy: 'Run `vigie` in a terminal for a new link, or ask an owner of this workspace for one.',
+    notFound: 'There is no such page',
+    backHome: 'Back to the inbox',
+    crashed: 'This page could not be shown',
+    crashedRemedy: 'Vigie may have been upgraded or stopped. Your tasks are not affected.',
+    reload: 'Reload',
+  },
+
+  label: {
+    needs_you: 'Needs you',
+    working: 'Working',
+    idle: 'Idle',
+    queued: 'Queued',
+    session_closed: 'Session closed',
+    done: 'Done',
+    abandoned: 'Abandoned',
+  },
+
+  actor: { person: 'You', agent: 'Agent', manager: 'Manager', server: 'Vigie', someone: 'Someone' },
+} as const

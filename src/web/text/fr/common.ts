@@ -1,0 +1,46 @@
+export const commonWords = {
+  name: 'Vigie',
+  cancel: 'Annuler',
+  close: 'Fermer',
+  loading: 'Chargement…',
+  tryAgain: 'Réessayer',
+  showMore: 'Afficher plus',
+  now: 'à l’instant',
+  copy: 'Copier',
+  copied: 'Copié',
+  unreachable: 'Vigie ne tourne pas ; démarrez-le avec `vigie`.',
+  notVigie: 'Autre chose que Vigie a répondu, avec le code {{number}}.',
+  shell: {
+    skip: 'Aller au contenu',
+    sections: 'Sections',
+    tools: 'Espace de travail',
+    conversation: 'Conversation',
+    stale: 'Hors ligne depuis {{time}}. Reconnexion…',
+    signedOut: 'Cette page n’est pas connectée',
+    signedOutRemedy:
+      'Exécutez `vigie` dans un terminal pour obtenir un nouveau lien, ou demandez-en un aux propriétaires de cet espace de travail.',
+    notFound: 'Cette page n’existe pas',
+    backHome: 'Retour aux demandes',
+    crashed: 'Cette page n’a pas pu s’afficher',
+    crashedRemedy: 'Vigie a peut-être été mis à jour ou arrêté. Vos tâches ne sont pas touchées.',
+    reload: 'Recharger',
+  },
+
+  label: {
+    needs_you: 'À traiter',
+    working: 'En cours',
+    idle: 'Au repos',
+    queued: 'En file',
+    session_closed: 'Session fermée',
+    done: 'Terminée',
+    abandoned: 'Abandonnée',
+  },
+
+  actor: {
+    person: 'Vous',
+    agent: 'Agent',
+    manager: 'Manager',
+    server: 'Vigie',
+    someone: 'Quelqu’un',
+  },
+}

@@ -1,0 +1,46 @@
+export const commonWords = {
+  name: 'Vigie',
+  cancel: 'キャンセル',
+  close: '閉じる',
+  loading: '読み込み中…',
+  tryAgain: '再試行',
+  showMore: 'さらに表示',
+  now: '今',
+  copy: 'コピー',
+  copied: 'コピーしました',
+  unreachable: 'Vigie が動いていません。`vigie` で起動してください。',
+  notVigie: 'Vigie 以外からステータス {{number}} の応答がありました。',
+  shell: {
+    skip: '本文へスキップ',
+    sections: 'セクション',
+    tools: 'ワークスペース',
+    conversation: '会話',
+    stale: '{{time}} から更新が止まっています。再接続中…',
+    signedOut: 'サインインしていません',
+    signedOutRemedy:
+      'ターミナルで `vigie` を実行して新しいリンクを取得するか、ワークスペースのオーナーに依頼してください。',
+    notFound: 'ページが見つかりません',
+    backHome: '要対応に戻る',
+    crashed: 'ページを表示できませんでした',
+    crashedRemedy: 'Vigie が更新または停止された可能性があります。タスクに影響はありません。',
+    reload: '再読み込み',
+  },
+
+  label: {
+    needs_you: '要対応',
+    working: '作業中',
+    idle: '待機中',
+    queued: '開始待ち',
+    session_closed: 'セッション終了',
+    done: '完了',
+    abandoned: '中止',
+  },
+
+  actor: {
+    person: 'あなた',
+    agent: 'エージェント',
+    manager: 'マネージャー',
+    server: 'Vigie',
+    someone: 'ほかのユーザー',
+  },
+}
