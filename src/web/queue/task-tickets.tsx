@@ -31,7 +31,7 @@ export function TaskTickets({ tickets }: Pick<TaskDetailView, 'tickets'>): React
       </ul>
       {standing.length > 0 && (
         <Fold title={t.queue.diff}>
-          <Suspense>
+          <Suspense fallback={<p className="loading">{t.loading}</p>}>
             {standing.map(({ id }) => (
               <TicketPatch key={id} id={id} />
             ))}

@@ -21,7 +21,7 @@ export function App(): ReactNode {
   }
   return (
     <CrashGuard>
-      <Suspense>
+      <Suspense fallback={<p className="loading">{t.loading}</p>}>
         <Pages />
       </Suspense>
       <Confirmation />

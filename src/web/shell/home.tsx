@@ -1,4 +1,4 @@
-import { lazy, type ReactNode, Suspense } from 'react'
+import { lazy, type ReactNode } from 'react'
 import { ManagerOffer } from '../chat/manager-offer.tsx'
 import { useManager } from '../chat/manager-state.ts'
 import { useHasTasks, useRepos, useWorkspace } from '../data/queries.ts'
@@ -24,13 +24,8 @@ export function Home(): ReactNode {
   if (manager.isPending || !workspace) return <ReadState of={manager} />
   const hasRepo = repos.data.length > 0
   const mayWrite = workspace.person.role !== 'viewer'
-  if (mayWrite && manager.data && manager.data.state !== 'off') {
-    return (
-      <Suspense>
-        <ChatPage manager={manager.data} workspace={workspace} repos={repos.data} hasInbox={!isNarrow} />
-      </Suspense>
-    )
-  }
+  if (mayWrite && manager.data && manager.data.state !== 'off')
+    return <ChatPage manager={manager.data} workspace={workspace} repos={repos.data} hasInbox={!isNarrow} />
   return (
     <>
       <div className="page-scroll">
