@@ -53,12 +53,8 @@ test.runIf(isInstalled('fish'))('fish completes a word that is begun, one that i
   const { env, folder } = withVigieOnPath()
   const script = 'vigie completion fish | source; for line in $argv; complete -C $line; end'
   const lines = ['vigie inb', 'vigie control x ', 'vigie inspect on-pa']
-  const { stdout } = await execa('fish', ['--no-config', '-c', script, ...lines], {
-    env,
-    cwd: folder,
-    extendEnv: false,
-  })
-  expect(stdout.split('\n')).toEqual(['inbox\tlist what needs you', 'human', 'manager', 'on-path/'])
+  const fish = inTerminal(['fish', '--no-config', '-c', script, ...lines], { env, cwd: folder })
+  await fish.shows(['inbox\tlist what needs you', 'human', 'manager', 'on-path/'].join('\r\n'))
 })
 
 test.runIf(isInstalled('zsh'))('zsh completes commands, with what they do', async () => {
