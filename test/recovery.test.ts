@@ -1,5 +1,6 @@
 import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, test } from 'vitest'
 import { git } from './support/git.ts'
 import { contentOf, journalCount, launchScript, script } from './support/shell-tasks.ts'
@@ -35,6 +36,25 @@ test('after a reboot one ask resumes every lost session, with its questions and 
   expect((await vigie.task(quit.id)).label).toBe('session_closed')
   await vigie.answer((await asks())[0], 'Red')
   await expect.poll(() => vigie.heard(busy.id)).toContain('Red')
+})
+
+test('an agent whose start a crash left unrecorded is not started again after a reboot', async () => {
+  const vigie = await startVigie({ config: { timings: { closedAfter: '1s' } } })
+  const starts = join(vigie.folder, 'starts')
+  const { id } = await launchScript(vigie, `echo started >> ${starts}`)
+  await expect.poll(() => contentOf(starts)).toBe('started\n')
+  await vigie.kill()
+  // As when the server dies between starting the process and recording that it has.
+  const database = new DatabaseSync(join(vigie.home, 'vigie.db'))
+  database.exec(`update tasks set phase = 'starting', state = json_set(state, '$.session.phase', 'starting');
+    insert or replace into effects (subject, kind, host, revision) select id, 'launch', host, revision from tasks`)
+  database.close()
+  await vigie.tmux.stopServer()
+  await vigie.start()
+
+  await vigie.until(id, { label: 'session_closed' })
+  expect((await vigie.call('GET /api/asks')).items).toMatchObject([{ title: '1 session was lost' }])
+  expect([contentOf(starts), await vigie.tmux.panes()]).toEqual(['started\n', []])
 })
 
 test('a crash is seen at once, and two resumes at the same moment make one process and close the ask', async () => {

@@ -1,5 +1,6 @@
 import { mkdir, rm } from 'node:fs/promises'
-import { delimiter } from 'node:path'
+import { delimiter, join } from 'node:path'
+import { exists } from '../../host/files.ts'
 import { serialByKey } from '../../host/serial.ts'
 import { removeWorktreeIfSafe } from '../../host/worktrees.ts'
 import { carryWithLaunch, unheardAtExit } from '../../rules/messages/delivery.ts'
@@ -37,6 +38,15 @@ const STALLED_LOOK_MS = 2000
 /** Launching, stopping and cleaning up one task never overlap, so none can undo another's work. */
 const inTurn = serialByKey()
 
+function startedFile(app: App, id: string, run: number): string {
+  return join(sessionFolder(app.home, id), `started-${run}`)
+}
+
+/** A process that ran and went while the server was down is lost, and only a person starts it again. */
+async function hasStarted(app: App, id: string, run: number): Promise<boolean> {
+  return (await app.tmux.pane(sessionName(id))) !== null || exists(startedFile(app, id, run))
+}
+
 async function startProcess(app: App, task: Task, run: number): Promise<void> {
   const { adapter, program } = await installedAgent(app, task.agent)
   const link = sessionLink(app, task)
@@ -64,8 +74,8 @@ async function startProcess(app: App, task: Task, run: number): Promise<void> {
     VIGIE_SPOOL: spool,
     VIGIE_TASK: task.id,
   }
-  const output = plan.outputFile ? { outputFile: plan.outputFile } : {}
-  await app.tmux.start({ name: sessionName(task.id), cwd: task.workplace.path, command: plan.command, env, ...output })
+  const files = { startedFile: startedFile(app, task.id, run), ...(plan.outputFile && { outputFile: plan.outputFile }) }
+  await app.tmux.start({ name: sessionName(task.id), cwd: task.workplace.path, command: plan.command, env, ...files })
 }
 
 export function launch(app: App, id: string): Promise<void> {
@@ -84,7 +94,7 @@ export function launch(app: App, id: string): Promise<void> {
           guardConfigured(change, guard)
         })
       }
-      if (!(await app.tmux.pane(sessionName(id)))) await startProcess(app, await readTask(app, id), run)
+      if (!(await hasStarted(app, id, run))) await startProcess(app, await readTask(app, id), run)
     } catch (error) {
       // A launch cut by the server's own stop, or by an outage, has not failed: it runs again.
       if (app.closing.aborted || outageOf(error, app.home)) throw error

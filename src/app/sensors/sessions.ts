@@ -45,11 +45,12 @@ export async function notePane(app: App, task: Task, pane: Pane | null): Promise
     return
   }
   await catchUp(app, task.id)
-  if (!pane) return changeSameRun(app, task, sessionAbsent)
-  const screen = lastLines(await app.tmux.screen(sessionName(task.id)).catch(() => ''))
+  const screen = pane ? lastLines(await app.tmux.screen(sessionName(task.id)).catch(() => '')) : ''
   await changeSameRun(app, task, (change) => {
+    // It has run, so it has had what its launch carried.
     if (!adapterOf(task.agent).startupDialog) sessionReady(change)
-    sessionExited(change, { status: pane.exitStatus, screen })
+    if (pane) sessionExited(change, { status: pane.exitStatus, screen })
+    else sessionAbsent(change)
   })
 }
 

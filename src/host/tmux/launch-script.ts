@@ -9,6 +9,8 @@ export interface Launch {
   env: Record<string, string>
   /** Gets the pane's output appended, from its first byte. */
   outputFile?: string
+  /** Made just before the command runs, so that it still shows that it did once the pane has gone. */
+  startedFile?: string
 }
 
 const setByTmux = ['TERM', 'TMUX', 'TMUX_PANE']
@@ -22,7 +24,7 @@ export function scriptCommand(script: string): string[] {
 }
 
 /** A script that deletes itself and becomes the agent. tmux's own arguments hold 16 KiB at most, and anyone can read them. */
-export function launchScript({ cwd, command, env }: Launch, exitSignal: string): string {
+export function launchScript({ cwd, command, env, startedFile }: Launch, exitSignal: string): string {
   const [program] = command
   if (!program) throw new RangeError('A session needs a command')
   const variables = Object.entries(env).filter(([name]) => !setByTmux.includes(name))
@@ -46,6 +48,7 @@ export function launchScript({ cwd, command, env }: Launch, exitSignal: string):
     `{ (sleep 2147483647 &) | (trap '' HUP TERM; exec 3<&0; (read -r _ <&3; ${signalExit}) &); } >/dev/null 2>&1`,
     'unset PATH',
     `cd ${shellQuote(cwd)} || exit`,
+    ...(startedFile ? [`true 2>/dev/null >${shellQuote(startedFile)}`] : []),
     // Exported where possible, so that secrets never show among a process's arguments.
     ...variables.filter(isExported).map((variable) => `export ${shellQuote(assignment(variable))}`),
     `exec /usr/bin/env ${throughEnv.map(shellQuote).join(' ')}\n`,
