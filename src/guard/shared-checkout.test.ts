@@ -4,7 +4,7 @@ import { forbiddenIn, writesIn } from './shared-checkout.ts'
 const actOf = (line: string) => forbiddenIn(line, '/work/game', ['/work/game', '/work/addon'])[0]?.act ?? null
 
 test.for([
-  ['git add . && git commit -m "Add --help"', 'commit'],
+  ['git add a.ts && git commit -m "Add --help"', 'commit'],
   ['git commit -m --dry-run', 'commit'],
   ['bash -c "cd src; git -c user.name=x commit --amend"', 'commit'],
   ['git -C ../addon commit -am x', 'commit'],
@@ -12,6 +12,13 @@ test.for([
   ['cd "$SOMEWHERE" && git commit', 'commit'],
   ['cd /tmp && git --git-dir=/work/game/.git commit', 'commit'],
   ['git push origin HEAD', 'push'],
+  ['git add -A', 'stage'],
+  ['git add -vu', 'stage'],
+  ['cd src && git stage -- .', 'stage'],
+  ["git add a.ts 'src/*.ts'", 'stage'],
+  ['git add src/', 'stage'],
+  ['git add :/', 'stage'],
+  ['git add -A a.ts .gitignore; git add -n .; git -C /tmp/fixture add -A', null],
   ['git stash', 'discard'],
   ['git reset --hard', 'discard'],
   ['git checkout -- .', 'discard'],

@@ -13,7 +13,7 @@ import { forEachCommand, type RunCommand } from './shell.ts'
 import { type Target, writtenBy } from './written-files.ts'
 
 export interface Forbidden {
-  act: 'commit' | 'push' | 'discard'
+  act: 'commit' | 'push' | 'discard' | 'stage'
   command: string
 }
 
@@ -67,6 +67,14 @@ function isDiscarding(subcommand: string, args: Arguments): boolean {
   }
 }
 
+/** The checkout has one index, so a sweep would put the others' unfinished work in a person's next commit. */
+function isStagingAll(subcommand: string, args: Arguments): boolean {
+  if (!['add', 'stage'].includes(subcommand) || hasOption(args, '-n')) return false
+  const paths = [...args.operands, ...args.trailing]
+  if (paths.length === 0) return hasOption(args, '-A --all -u --update --no-ignore-removal --renormalize')
+  return paths.some((path) => /^:|[*?]|(^|\/)\.{0,2}$/.test(path))
+}
+
 function gitActOf({ subcommand, args }: GitCall): Forbidden['act'] | null {
   const parsed = readArguments(args, '-m --message -F --file')
   if (isHelpOrDryRun(parsed)) return null
@@ -74,6 +82,7 @@ function gitActOf({ subcommand, args }: GitCall): Forbidden['act'] | null {
   if (committing.includes(subcommand)) return 'commit'
   if (subcommand === 'subtree' && parsed.operands.includes('push')) return 'push'
   if (subcommand === 'subtree' && parsed.operands.some((word) => /^(add|merge|pull)$/.test(word))) return 'commit'
+  if (isStagingAll(subcommand, parsed)) return 'stage'
   return isDiscarding(subcommand, parsed) ? 'discard' : null
 }
 

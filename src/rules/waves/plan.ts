@@ -1,5 +1,5 @@
 import { Refusal } from '../refusal.ts'
-import { type CommitQueue, readyTickets, type Ticket } from './queue.ts'
+import type { CommitQueue, Ticket } from './queue.ts'
 
 /** A shared checkout, and what its `.vigie.yaml` says of waves. */
 export interface Place {
@@ -40,11 +40,11 @@ export function inPinOrder<P extends Place>(places: P[]): P[] {
   return [...ordered]
 }
 
-/** The oldest tickets. One that the fixed order would put before its dependency waits for the next wave. */
-export function chooseTickets(queue: CommitQueue, ordered: Place[], upTo: number, size: number): Ticket[] {
+/** The first of those that are due. One that the fixed order would put before its dependency waits for the next wave. */
+export function chooseTickets(due: Ticket[], ordered: Place[], size: number): Ticket[] {
   const rank = ({ repo }: Ticket): number => ordered.findIndex((place) => place.repo === repo)
   const chosen: Ticket[] = []
-  for (const ticket of readyTickets(queue).filter(({ number }) => number <= upTo)) {
+  for (const ticket of due) {
     if (chosen.length === size) break
     if (chosen.some((other) => ticket.dependsOn.includes(other.id) && rank(other) > rank(ticket))) break
     chosen.push(ticket)

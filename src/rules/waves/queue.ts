@@ -104,7 +104,8 @@ export interface CommitQueue extends Unit {
   waveCount: number
   today: { day: string; waves: number }
   reports: WaveReport[]
-  stopped: { wave: string; step: string | null; why: Text } | null
+  /** `repos` are where waves have stopped since one last went through, the latest last. */
+  stopped: { wave: string; step: string | null; why: Text; repos?: string[] } | null
   /** The trigger of a wave that stopped. It holds until one goes through. */
   unfinished: Trigger | null
   /** Since when work has waited for the day to end. */

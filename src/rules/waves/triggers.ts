@@ -29,8 +29,10 @@ export function servableWaits(queue: CommitQueue): CommitQueue['waiting'] {
   return queue.waiting.filter(({ ticket }) => ready.has(ticket))
 }
 
-export function requestForWaiting(change: QueueChange): void {
-  const wait = servableWaits(change.unit).find(({ ticket }) => !isInWave(change.unit, ticket))
+export function requestForWaiting(change: QueueChange, isWanted: (repo: string) => boolean = () => true): void {
+  const queue = change.unit
+  const wanted = queue.tickets.filter(({ id, repo }) => isWanted(repo) && !isInWave(queue, id))
+  const wait = servableWaits(queue).find(({ ticket }) => wanted.some(({ id }) => id === ticket))
   if (wait) requestWave(actingAs(change, SERVER), 'needed', text('trigger_frozen_path', wait))
 }
 

@@ -2,7 +2,9 @@ import { raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import { text, verbatim } from '../text/text.ts'
 import type { CommitQueue, QueueChange } from './queue.ts'
+import { turnsAfterStops } from './stops.ts'
 import { depart, stopMended } from './tickets.ts'
+import { requestForWaiting } from './triggers.ts'
 import { asReport, type Remaining, type Step, type Wave } from './wave.ts'
 
 const REPORTS_KEPT = 30
@@ -28,18 +30,25 @@ function settleSharedFiles(queue: CommitQueue, { repo, made }: Step): void {
 function stop(change: QueueChange, wave: Wave, { step, why }: NonNullable<Wave['refusal']>): void {
   const queue = change.unit
   const triggers = [wave.trigger, queue.due?.trigger, queue.unfinished]
-  queue.unfinished = triggers.find((trigger) => trigger && trigger !== 'restore') ?? 'restore'
+  // The server can see again that work waits, and not that a person declared something.
+  const declared = triggers.find((trigger) => trigger === 'end-of-day' || trigger === 'push')
+  queue.unfinished = declared ?? (triggers.includes('needed') ? 'needed' : 'restore')
   // A restore ordered during this wave is none of its business, and is still due.
   const restore = queue.tickets.findLast(({ restores, number }) => restores && number > wave.lastTicket)
   queue.due = restore ? { trigger: 'restore', by: restore.by, upTo: 0 } : null
-  queue.stopped = { wave: wave.id, step, why }
   const at = wave.steps.find(({ id, verdict }) => id === step && verdict === 'refused')
+  const earlier = (queue.stopped?.repos ?? []).filter((repo) => repo !== at?.repo)
+  queue.stopped = { wave: wave.id, step, why, repos: at ? [...earlier, at.repo] : earlier }
   const title = text(`ask_wave_stopped${at ? (at.kind === 'pin' ? '_at_pin' : '_at') : ''}`, {
     id: step ?? '',
     repo: at?.repo ?? '',
   })
   record(change, title, why)
   raiseAsk(change, { kind: 'blocked', ref: 'wave', cause: { type: 'unit', topic: 'stop' }, title, text: why })
+  if (!at || wave.trigger === 'restore') return
+  // Whoever waits in a repository that has nothing to do with the stop is not made to wait for its mending.
+  const turnOf = turnsAfterStops(queue, wave.sites)
+  requestForWaiting(change, (repo) => turnOf(repo) === 0)
 }
 
 /** Only here do tickets leave the queue, and the lock with them. */
@@ -62,6 +71,9 @@ export function endWave(change: QueueChange, { confirmed, remaining }: Audit): v
   const ended = text('journal_wave_ended', { id: wave.id, count: confirmed.length })
   record(change, ended, text('list', { items: confirmed.map(verbatim) }))
   if (wave.trigger === 'restore' && !wave.steps.some(({ id }) => id === queue.stopped?.step)) return
+  const hasYetToReachStop =
+    queue.due && queue.stopped?.repos?.some((repo) => !wave.steps.some((step) => step.repo === repo))
+  if (hasYetToReachStop) return
   queue.unfinished = null
   stopMended(change, ended)
 }

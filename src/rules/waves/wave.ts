@@ -3,7 +3,15 @@ import { record } from '../change.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { owePins } from './pins.ts'
 import { chooseTickets, type Place, type PlannedStep, planSteps } from './plan.ts'
-import { type CommitQueue, type FileChange, type QueueChange, readyTickets, type Trigger } from './queue.ts'
+import {
+  type CommitQueue,
+  type FileChange,
+  type QueueChange,
+  readyTickets,
+  type Ticket,
+  type Trigger,
+} from './queue.ts'
+import { turnsAfterStops } from './stops.ts'
 import { stopMended } from './tickets.ts'
 
 export const VERDICTS = ['committed', 'written', 'unchanged', 'refused', 'not_reached'] as const
@@ -93,18 +101,32 @@ function forgetUnconfigured(queue: CommitQueue, sites: Site[]): void {
   queue.owedPins = queue.owedPins.filter(({ repo, on }) => siteOf(repo)?.pins.some((pin) => pin.on === on))
 }
 
+/** The tickets of an ordinary wave, and the repositories that it may go to, in their order. */
+function nextBatch({ unit: queue, policy }: QueueChange, sites: Site[], upTo: number): [Ticket[], Site[]] {
+  const turnOf = turnsAfterStops(queue, sites)
+  const inTurn = (one: { repo: string }, other: { repo: string }): number => turnOf(one.repo) - turnOf(other.repo)
+  const due = readyTickets(queue)
+    .filter(({ number }) => number <= upTo)
+    .sort(inTurn)
+  const ordered = sites.toSorted(inTurn)
+  const tickets = chooseTickets(due, ordered, policy.waves.size)
+  // A stop at the shared files of a later turn would leave this ticket behind.
+  const left = due[tickets.length]
+  return [tickets, ordered.filter((site) => !left || inTurn(site, left) <= 0)]
+}
+
 /** Plans the next wave, if anything is left for one. A restore goes first, and alone. `sites` are in pin order. */
 export function beginWave(change: QueueChange, sites: Site[]): void {
-  const { unit: queue, policy } = change
+  const queue = change.unit
   const { due } = queue
   if (!due || queue.wave) return
   forgetUnconfigured(queue, sites)
   const isFound = ({ repo }: { repo: string }): boolean => sites.some((site) => site.repo === repo)
   const restore = queue.tickets.findLast(({ restores }) => restores)
-  const tickets = restore ? [restore] : chooseTickets(queue, sites, due.upTo, policy.waves.size)
+  const [tickets, ordered] = restore ? [[restore], sites] : nextBatch(change, sites, due.upTo)
   // It was deposited after the repositories were read, so they have to be read again.
   if (!tickets.every(isFound)) return
-  const ordinary = due.trigger === 'restore' ? [] : planSteps(queue, sites, tickets, nextName(change).id)
+  const ordinary = due.trigger === 'restore' ? [] : planSteps(queue, ordered, tickets, nextName(change).id)
   const planned: PlannedStep[] = restore ? [{ kind: 'ticket', id: restore.id, repo: restore.repo }] : ordinary
   const isLeft = readyTickets(queue).some((one) => !tickets.includes(one) && (one.restores || one.number <= due.upTo))
   if (!isLeft && (!restore || due.trigger === 'restore')) queue.due = null

@@ -17,6 +17,7 @@ type World = ReturnType<typeof queueWorld>
 const SITES = [
   site('game', { sharedFiles: ['LOG'], pins: [{ on: 'addon', file: 'addon.pin' }] }),
   site('addon', { sharedFiles: ['LOG'] }),
+  site('blog'),
 ]
 
 /** Plays the gatekeeper's part. Returns each wave's steps. */
@@ -50,8 +51,8 @@ function answer(world: World, words: string) {
   })
 }
 
-const waitFor = (world: World, path: string) =>
-  world.server((change) => waitForPath(change, 'other', frozenAmong(change.unit, '/game', [path])))
+const waitFor = (world: World, path: string, root = '/game') =>
+  world.server((change) => waitForPath(change, 'other', frozenAmong(change.unit, root, [path])))
 
 describe('a ticket', () => {
   test('starts nothing, and freezes its paths in its own repository', () => {
@@ -170,6 +171,36 @@ describe('waves', () => {
     world.person((change) => withdrawTicket(change, 'T-1', verbatim('')))
     expect(world.queue.asks).toEqual([])
     expect(runWaves(world)).toEqual([['T-2', 'game shared']])
+  })
+
+  test('take a repository where one stopped last, with those tied to it, and keep its one ask', () => {
+    const world = queueWorld({ size: 2 })
+    for (const repo of ['addon', 'game']) world.deposit(repo, 'a')
+    for (const path of ['a', 'b', 'c', 'd']) world.deposit('blog', path)
+    world.claim('end-of-day')
+    expect(runWaves(world, 'T-1')).toHaveLength(1)
+    const [{ id }] = world.queue.asks
+
+    waitFor(world, 'c', '/blog')
+    expect(runWaves(world, 'T-1').map((steps) => steps.join())).toEqual([
+      'T-3,T-4',
+      'T-5,T-6',
+      'T-1,addon shared,game pin,T-2,game shared',
+    ])
+    expect(world.states()).toEqual(['T-1 queued', 'T-2 queued'])
+    expect(world.queue).toMatchObject({ unfinished: 'end-of-day', asks: [{ id, version: 1 }] })
+  })
+
+  test.each([
+    [[], ['T-1 queued']],
+    [['T-1'], ['T-1 queued', 'T-2 queued']],
+  ])('go on by themselves for a wait in another repository, unless it depends on the stop: %j', (dependsOn, left) => {
+    const world = queueWorld()
+    world.deposit('addon', 'a')
+    world.deposit('blog', 'a', { dependsOn })
+    waitFor(world, 'a', '/blog')
+    runWaves(world, 'T-1')
+    expect(world.states()).toEqual(left)
   })
 
   test('put a restore first and alone', () => {

@@ -135,10 +135,12 @@ export const waves = {
   tell_no_commit:
     'Others work in this checkout, so nobody commits in it: `{{command}}` was not run. Deposit a ticket instead, with deposit_ticket or `vigie report deposit PATH… --message M`.',
   tell_no_push: 'Only a person pushes from this shared checkout: `{{command}}` was not run.',
+  tell_no_stage:
+    '`{{command}}` was not run: it would stage the work of others in this checkout. Nothing needs staging: list your files in a ticket, with deposit_ticket.',
   tell_no_discard:
     '`{{command}}` was not run: it could discard or move the work of others in this checkout. To undo a change of your own, edit the file.',
   tell_no_git_unreachable:
-    'This is a shared checkout: do not commit, push or discard work in it. Deposit a ticket with `vigie report deposit`.',
+    'This is a shared checkout: do not stage, commit, push or discard work in it. Deposit a ticket with `vigie report deposit`.',
   tell_path_frozen:
     '{{path}} is frozen by the ticket {{id}}, so this was not run. You will be told when it is free: do other work, or end your turn.',
   tell_path_shared: '{{path}} is a shared file, so this was not run. Add your entry with append_shared.',
