@@ -40,6 +40,13 @@ test('only the person’s own plain yes, to the card that they saw, launches it'
     code: 'proposal_not_pending',
   })
 
+  const remark = await chat.turn(
+    'OK for P3',
+    use('respond_to_proposal', { id: 'P3', quote: 'OK' }),
+    approve('P3', 1, 'OK'),
+  )
+  expect(remark.outcomes).toEqual(['ok', 'consent_not_plain'])
+
   const third = await chat.turn('Yes, launch it', approve('P1', 1, 'launch it'), approve('P3', 1, 'launch it'))
   expect(third.outcomes).toEqual(['proposal_not_pending', 'consent_names_none'])
   expect(await tasksOf(vigie)).toEqual([])
@@ -66,6 +73,7 @@ test('only the person’s own plain yes, to the card that they saw, launches it'
     { title: 'Index', mayMergeAndDeploy: true },
   ])
   expect(await chat.entries('receipt')).toMatchObject([
+    { text: 'Noted on P3, which still waits for you', evidence: 'OK for P3' },
     { taskId: tasks[0].id, evidence: 'Launch P2. You may merge it' },
     { taskId: tasks[1].id, evidence: null },
   ])
@@ -90,6 +98,7 @@ test('an act rests on the person’s words of this turn, whatever an agent has p
     'What does the search task want?',
     answer('Use SQLite'),
     answer('search task'),
+    use('reword_ask', { ask: search.ask.id, question: 'Which database?' }),
     use('cancel_task', { task: billing.id, quote: 'Cancel the billing task' }),
     use('cancel_task', { task: billing.id, quote: 'task' }),
     use('cancel_task', { task: billing.id, quote: 'task' }),
@@ -98,6 +107,7 @@ test('an act rests on the person’s words of this turn, whatever an agent has p
   expect(misled.outcomes).toEqual([
     'quote_not_of_this_turn',
     'answer_is_a_question',
+    'consent_not_to_tidy',
     'quote_not_of_this_turn',
     'ok',
     'chat_done_already',
@@ -106,7 +116,8 @@ test('an act rests on the person’s words of this turn, whatever an agent has p
     { proposal: { title: 'Abandon “Billing”', status: 'pending' } },
   ])
   expect(await chat.entries('receipt')).toEqual([])
-  await vigie.call('POST /api/chat/proposals/{id}/cancel', { id: 'P1', version: 1 })
+  await chat.turn('Drop that card', use('cancel_proposal', { id: 'P1', quote: 'Drop that card' }))
+  expect(await chat.entries('proposal')).toMatchObject([{ proposal: { status: 'cancelled' } }])
 
   await chat.turn('For search, not SQLite', answer('SQLite'))
   expect((await vigie.call('GET /api/asks/{id}', { id: search.ask.id })).ending).toMatchObject({

@@ -57,8 +57,8 @@ export interface App {
   events: EventEmitter<AppEvents>
   /** The tasks that this host watches, as last committed. */
   followed: Map<string, Task>
-  /** The manager's turns that are under way, by id. */
   inBackgroundSlot: InBackgroundSlot
+  /** The manager's turns that are under way, by id. */
   turns: Map<string, RunningTurn>
   /** The replies that the manager is writing, by person. */
   replies: Map<string, LiveReply>

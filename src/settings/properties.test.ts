@@ -46,9 +46,11 @@ const TRAPS = [
 ]
 const text = fc.oneof(
   fc.constantFrom(...TRAPS),
-  fc.string({ unit: fc.constantFrom(...'ab1 é日😀:#-"\'\\$&{}[],|>%@`\n') })
+  fc
+    .string({ unit: fc.constantFrom(...'ab1 é日😀:#-"\'\\$&{}[],|>%@`\n') })
     // The library that writes the file fails to quote a colon at the end of a line.
-    .filter((inner) => !inner.includes(':\n')).map((inner) => `x${inner}x`),
+    .filter((inner) => !inner.includes(':\n'))
+    .map((inner) => `x${inner}x`),
 )
 const name = fc.oneof(
   fc.stringMatching(/^[A-Za-z_]\w{0,8}$/),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest'
+import { chatOf } from '../support/chat.ts'
 import { deferred } from '../support/deferred.ts'
 import { git } from '../support/git.ts'
 import { eventsIn, followGoal, onGoal, registerGoal, TERMS } from '../support/goals.ts'
@@ -109,13 +110,7 @@ test('pause holds, resume handles what was held, and abort is final, with events
 test('the chat drafts a goal that only a person registers, and can only ask to pause it; a patrol takes up a failed turn', async () => {
   const { vigie, manager } = await startManagedVigie()
   const clock = await underMovedClock(vigie)
-  async function chat(text: string, ...steps: ManagerStep[]) {
-    const played = manager.next('chat', steps)
-    await vigie.call('POST /api/chat/messages', { text })
-    const turn = await played
-    await expect.poll(async () => (await vigie.call('GET /api/chat')).turn).toBeNull()
-    return turn
-  }
+  const chat = chatOf(vigie).turn
   const draft = (input: object): ManagerStep => ({ tool: 'draft_goal', input: { ...TERMS, ...input } })
   const first = await chat('/make-goal', draft({ mainMerge: 'auto' }), draft({ target: 'nowhere' }), draft({}))
   expect(first.results).toEqual([saying('mainMerge'), saying('base_missing'), saying('Shown as P1')])

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { ASK, startWith } from '../contract/agents.ts'
-import { outcomes, use } from '../support/background.ts'
+import { outcomes } from '../support/background.ts'
+import { use } from '../support/chat.ts'
 import { deferred } from '../support/deferred.ts'
 import { registerGoal } from '../support/goals.ts'
 import type { Step } from '../support/scripted-model/index.ts'
@@ -29,7 +30,7 @@ test('only a person’s own words close an ask or allow an act, and nothing is s
   const asks = { ...ASK, input: { ...ASK.input, question: `Keep the names? ${planted}` } }
   const mayAskLeave = deferred()
   const guarded = { shell: 'echo ran > ran.txt', needsApproval: true, until: mayAskLeave.promise }
-  await type('I dislike renaming', [asks, { say: 'Asked.' }, guarded, { say: 'Refused.' }])
+  await type('I dislike renaming', [asks, { say: 'Asked.' }, { say: 'No hurry.' }, guarded, { say: 'Refused.' }])
   const question = await vigie.ask(id, 'question')
   await rests(id, 'Asked.')
   expect(manager.turns()).toEqual([])
@@ -42,6 +43,15 @@ test('only a person’s own words close an ask or allow an act, and nothing is s
   void manager.next('goal', [holdSlot])
   await registerGoal(vigie)
   await isSlotTaken.promise
+
+  const isReadingFirst = deferred()
+  function neverEnds() {
+    isReadingFirst.resolve()
+    return { say: 'Done.', until: new Promise(() => {}) }
+  }
+  void manager.next('task', [neverEnds])
+  await vigie.type(id, 'Let me see')
+  await Promise.all([isReadingFirst.promise, rests(id, 'No hurry.')])
 
   const close = (quote: string, ask = question.id) => use('close_ask', { ask, quote })
   const reading = manager.next('task', [
@@ -69,7 +79,7 @@ test('only a person’s own words close an ask or allow an act, and nothing is s
     'ok',
     'close_needs_click',
   ])
-  expect(turn.prompt.match(/<person /g)).toHaveLength(2)
+  expect(turn.prompt.match(/<person /g)).toHaveLength(3)
   const closed = await vigie.call('GET /api/asks/{id}', { id: question.id })
   expect(closed.ending).toMatchObject({ by: 'manager', channel: 'terminal', answer: null, evidence: answer })
   await vigie.answer(await vigie.ask(id, 'permission'), 'deny')

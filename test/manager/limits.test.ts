@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { inboxTitles, noticesOf, outcomes, puppet, use } from '../support/background.ts'
+import { inboxTitles, noticesOf, outcomes, puppet } from '../support/background.ts'
+import { use } from '../support/chat.ts'
 import { deferred } from '../support/deferred.ts'
 import { git } from '../support/git.ts'
 import { startManagedVigie } from '../support/manager.ts'
@@ -115,10 +116,20 @@ test('asks and answers go on while it is dead or paused, it catches up once, and
     1, 1,
   ])
 
-  const told = manager.next('patrol', [])
+  const merging = await puppet(vigie, `${script.commit('a.txt')}; ${script.finish}`)
+  await vigie.ask(merging.id, 'merge')
+  const told = manager.next('patrol', [
+    use('put_question', { on: 'workspace', question: 'Which staging host?' }),
+    use('withdraw_ask', { ask: 'patrol-a2', reason: 'There is only one' }),
+    use('withdraw_ask', { ask: one.askId(1), reason: 'Not mine' }),
+    use('put_question', { on: merging.id, question: 'Merge it?' }),
+  ])
   await vigie.answer(await vigie.call('GET /api/asks/{id}', { id: 'patrol-a1' }), 'Yes, staging')
   expect((await told).prompt).toMatch(/<person [^>]*>\nYes, staging/)
   expect((await told).prompt).not.toContain('catch-up')
+  expect(outcomes(await told)).toEqual(['ok', 'ok', 'withdraw_not_own', 'hands_off_merge'])
+  const withdrawn = await vigie.call('GET /api/asks/{id}', { id: 'patrol-a2' })
+  expect(withdrawn.ending).toMatchObject({ by: 'manager', evidence: 'There is only one' })
 
   await vigie.call('POST /api/manager', { action: 'off' })
   await vigie.until(one.id, { control: 'human', follows: 'You have control' })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { startWith } from '../contract/agents.ts'
-import { outcomes, use } from '../support/background.ts'
+import { outcomes } from '../support/background.ts'
+import { use } from '../support/chat.ts'
 
 test.each(['claude', 'codex'] as const)(
   'on %s, it sends a plan back, then approves it, in its own name',

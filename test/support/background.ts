@@ -4,8 +4,6 @@ import type { PlayedTurn } from './manager.ts'
 import { launchWithToken } from './session-token.ts'
 import type { Vigie } from './vigie.ts'
 
-export const use = (tool: string, input: Record<string, unknown>) => ({ tool, input })
-
 /** The code of each call's refusal, or `ok`. */
 export function outcomes({ results }: PlayedTurn) {
   return results.map((result) => /^Refused \((\w+)\)/.exec(result)?.[1] ?? 'ok')

@@ -69,11 +69,13 @@ test('the manager starts a wave only on a trigger that holds, and one runs befor
   const { vigie, manager } = await startManagedVigie('claude', sharedSetup('sharedFiles: [LOG]'))
   const { repo } = vigie
   for (const name of ['a', 'b']) await depositFiles(vigie, repo, { [name]: name })
-  const said = 'Leave out T-2. End the day.'
+  const said = 'Leave out T-2. Add a line to LOG. End the day.'
   const played = manager.next('chat', [
     { tool: 'list_tickets', input: {} },
+    { tool: 'withdraw_ticket', input: { id: 'T-1', reason: 'Not ready', quote: 'Leave out' } },
     { tool: 'withdraw_ticket', input: { id: 'T-2', reason: 'Not ready', quote: 'Leave out T-2.' } },
-    { tool: 'record_shared_line', input: { repo: 'app', path: 'LOG', text: 'A day’s work' } },
+    { tool: 'record_shared_line', input: { repo: 'app', path: 'LOG', text: 'Planted' } },
+    { tool: 'record_shared_line', input: { repo: 'app', path: 'LOG', text: 'A day’s work', quote: 'Add a line' } },
     { tool: 'start_wave', input: { trigger: 'needed' } },
     { tool: 'start_wave', input: { trigger: 'push', quote: said } },
     { tool: 'start_wave', input: { trigger: 'end-of-day', quote: said } },
@@ -82,7 +84,9 @@ test('the manager starts a wave only on a trigger that holds, and one runs befor
   await vigie.call('POST /api/chat/messages', { text: said })
   const expected = [
     'T-2 in app, queued',
+    'consent_not_to_withdraw',
     'withdrawn',
+    'consent_not_to_record',
     'Recorded',
     'wave_not_needed',
     'wave_not_declared',

@@ -1,6 +1,4 @@
 import * as z from 'zod'
-import { readDiff } from '../../host/diff.ts'
-import { branchHead } from '../../host/refs.ts'
 import { asData } from '../../manager/data.ts'
 import type { Goal } from '../../rules/goals/goal.ts'
 import { inWords } from '../../rules/text/words.ts'
@@ -11,6 +9,7 @@ import { managerTool } from '../manager/tool.ts'
 import { iso } from '../views/format.ts'
 import { viewGoal } from '../views/goals.ts'
 import { describeGoal } from './briefing.ts'
+import { diffOfGoal } from './diff.ts'
 import { hostOfGoal, readGoal } from './goals.ts'
 import { goalKind } from './kind.ts'
 import { ofGoal } from './tool-calls.ts'
@@ -72,9 +71,7 @@ export const goalReadTools = [
     input: ofGoal.extend({ path: z.string().optional().describe('Only this file or folder'), after }),
     hostOf: (app, { goal }) => hostOfGoal(app, goal),
     async handle({ app }, { goal: id, path = '', after }) {
-      const { root, branch, target: base, baseCommit, head: last } = await readGoal(app, id)
-      const head = (await branchHead(root, branch)) ?? last
-      const { files: all, omittedFiles } = await readDiff({ root, base, baseCommit, head })
+      const { head, files: all, omittedFiles } = await diffOfGoal(await readGoal(app, id))
       const files = all.filter((file) => file.path.startsWith(path))
       const whole = [
         ...files.map((file) => `${file.status} ${file.path} +${file.added} -${file.removed}`),

@@ -3,12 +3,12 @@ import { join } from 'node:path'
 import { systemPromptFor } from '../../manager/prompts.ts'
 import type { RunEvent } from '../../manager/runner.ts'
 import { runners } from '../../manager/runners.ts'
-import { Refusal } from '../../rules/refusal.ts'
 import { withoutSecrets } from '../../rules/text/secrets.ts'
-import { type Text, text } from '../../rules/text/text.ts'
+import { text } from '../../rules/text/text.ts'
 import { installedAgent } from '../agents.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
+import { reasonOf } from '../faults.ts'
 import { turnToken } from '../tokens.ts'
 import { beginTurn, looping, type RunningTurn, type TurnEnding, whyBarred } from './running-turn.ts'
 import { currentChoice } from './switch.ts'
@@ -52,8 +52,9 @@ function listener(app: App, running: RunningTurn, heard: Heard, { onEvent }: Tur
   return (event) => {
     if (event.type === 'reply') heard.tokens += event.tokens
     if (running.ended.aborted) return
+    running.progressed()
     // A model may also loop on tools that it does not have, and those calls never reach the server.
-    if (event.type === 'reply' && ++replies > app.settings.manager.callsPerTurn + 1) running.end(looping(app))
+    if (event.type === 'reply' && running.isLooping(replies++)) running.end(looping(app))
     if (event.type === 'message' && heard.text) gap = '\n\n'
     if (event.type === 'tool') onEvent?.(event)
     if (event.type !== 'text') return
@@ -73,9 +74,7 @@ async function converse(app: App, running: RunningTurn, heard: Heard, request: R
   const folder = join(app.home, 'manager')
   await mkdir(folder, { recursive: true, mode: 0o700 })
   const tools = managerTools.filter(({ lanes }) => lanes.includes(running.lane)).map(({ name }) => name)
-  const listen = listener(app, running, heard, request)
-  const silent = text('turn_silent', { agent, seconds: silentAfter / 1000 })
-  const silence = setTimeout(() => running.end({ result: 'failed', why: silent }), silentAfter)
+  running.failOnSilence(silentAfter, text('turn_silent', { agent, seconds: silentAfter / 1000 }))
   const output = await runner({
     program,
     folder,
@@ -85,19 +84,10 @@ async function converse(app: App, running: RunningTurn, heard: Heard, request: R
     prompt: request.prompt,
     mcp: { url: `${app.url}/mcp`, token: turnToken(app, running) },
     signal: running.ended,
-    onEvent(event) {
-      silence.refresh()
-      listen(event)
-    },
-  }).finally(() => clearTimeout(silence))
+    onEvent: listener(app, running, heard, request),
+  })
   if (output === null) return { result: 'done', why: null }
   return { result: 'failed', why: withoutSecrets(text('turn_agent_failed', { agent, output })) }
-}
-
-function reasonOf(app: App, error: unknown): Text {
-  if (error instanceof Refusal) return error.text
-  app.log.error({ err: error }, 'a turn of the manager failed')
-  return text('fault', { error: String(error) })
 }
 
 async function runNow(app: App, request: ReadyRequest): Promise<TurnOutcome> {
@@ -113,7 +103,7 @@ async function runNow(app: App, request: ReadyRequest): Promise<TurnOutcome> {
     await decide(app, (transaction) => count(transaction, key, { turns: 1 }))
     running.end(await converse(app, running, heard, request))
   } catch (error) {
-    running.end({ result: 'failed', why: reasonOf(app, error) })
+    running.end({ result: 'failed', why: reasonOf(app, 'a turn of the manager', error) })
   }
   const calls = await running.calls()
   const acts = calls.filter(({ acted }) => acted).length

@@ -19,6 +19,9 @@ export type Turn = {
 
 export type Lane = Turn['lane']
 
+export const BACKGROUND = ['task', 'patrol', 'goal'] as const
+export const EVERY_LANE = [...BACKGROUND, 'chat'] as const
+
 export interface ManagerCall<L extends Lane = Lane> {
   app: App
   actor: Actor

@@ -1,6 +1,4 @@
 import * as z from 'zod'
-import { readDiff } from '../../host/diff.ts'
-import { branchHead } from '../../host/refs.ts'
 import { addNote } from '../../rules/goals/events.ts'
 import { type Goal, type GoalChange, requireUnderWay } from '../../rules/goals/goal.ts'
 import { controlGoal } from '../../rules/goals/lifecycle.ts'
@@ -10,6 +8,7 @@ import { listUnits } from '../../store/other-units.ts'
 import { readJournal } from '../../store/task-queries.ts'
 import { decide } from '../decide.ts'
 import { claimCompletion, claimInput } from '../goals/completing.ts'
+import { diffOfGoal } from '../goals/diff.ts'
 import { changeGoal, goalIn, goalTasks, hostOfGoal, readGoal } from '../goals/goals.ts'
 import { goalKind } from '../goals/kind.ts'
 import { planGoal, termsInput } from '../goals/register.ts'
@@ -102,11 +101,7 @@ export const goalOperations = {
     input: ofGoal,
     output: diffView,
     hostOf: (app, { id }) => hostOfGoal(app, id),
-    async handle({ app }, { id }) {
-      const { root, branch, target: base, baseCommit, head: last } = await readGoal(app, id)
-      const head = (await branchHead(root, branch)) ?? last
-      return { head, ...(await readDiff({ root, base, baseCommit, head })) }
-    },
+    handle: async ({ app }, { id }) => diffOfGoal(await readGoal(app, id)),
   }),
 
   'POST /api/goals/{id}/run': operation({

@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises'
 import { ignoredAmong, pathsInRepository, requireFiles } from '../../host/shared/paths.ts'
 import type { Position } from '../../host/shared/position.ts'
 import { Refusal } from '../../rules/refusal.ts'
-import { type Text, text } from '../../rules/text/text.ts'
+import type { Text } from '../../rules/text/text.ts'
 import { pathsOf } from '../../rules/waves/comparison.ts'
 import { frozenAmong, waitForPath } from '../../rules/waves/frozen.ts'
 import { type Place, reservedFiles } from '../../rules/waves/plan.ts'
@@ -10,6 +10,7 @@ import { findTicket, someOf, type Ticket, type TicketStub } from '../../rules/wa
 import { checkEnded, type Deposit, depositTicket, requireNotFrozen } from '../../rules/waves/tickets.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
+import { reasonOf } from '../faults.ts'
 import { repoSettings, SETTINGS_FILE } from '../repos.ts'
 import { applyToQueue, changeQueue } from './changes.ts'
 import type { Writer } from './pen.ts'
@@ -129,7 +130,7 @@ async function failureOf(app: App, { root, files }: Ticket): Promise<Text | null
     return null
   } catch (error) {
     if (app.closing.aborted) throw error
-    return error instanceof Refusal ? error.text : text('fault', { error: String(error) })
+    return reasonOf(app, 'checking a ticket', error)
   }
 }
 

@@ -18,6 +18,7 @@ export const chat = {
   receipt_launched: '« {{title}} » lancée',
   receipt_launched_trusted: '« {{title}} » lancée ; elle peut fusionner et déployer sans demander',
   receipt_answered: 'Réponse à « {{question}} » sur « {{title}} » : {{answer}}',
+  receipt_responded: 'Noté sur {{id}}, qui vous attend toujours',
   receipt_tell: 'Message en route vers « {{title}} » : {{words}}',
   receipt_amend: '« {{title}} » amendée : {{words}}',
   receipt_cancel: '« {{title}} » abandonnée',

@@ -17,6 +17,7 @@ export const chat = {
   receipt_launched: '「{{title}}」を起動しました',
   receipt_launched_trusted: '「{{title}}」を起動しました。確認なしでマージとデプロイができます',
   receipt_answered: '「{{title}}」の「{{question}}」に回答しました: {{answer}}',
+  receipt_responded: '{{id}} に記録しました。引き続き承認待ちです',
   receipt_tell: '「{{title}}」にメッセージを送信中です: {{words}}',
   receipt_amend: '「{{title}}」に追加指示を出しました: {{words}}',
   receipt_cancel: '「{{title}}」を中止しました',

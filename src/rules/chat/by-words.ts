@@ -2,7 +2,8 @@ import { actingAs } from '../change.ts'
 import { isPlainConsent, ordersIt, singlesOut } from '../consent/index.ts'
 import { isDraftCommand } from '../goals/draft.ts'
 import { Refusal } from '../refusal.ts'
-import { type ChatChange, type Conversation, pendingProposals } from './conversation.ts'
+import { text } from '../text/text.ts'
+import { addReceipt, type ChatChange, type Conversation, pendingProposals } from './conversation.ts'
 import type { ChatMessage } from './entry.ts'
 import type { Proposal } from './proposal.ts'
 import { approveProposal, pendingProposal } from './proposals.ts'
@@ -41,7 +42,8 @@ export function approveByWords(change: ChatChange, message: ChatMessage, id: str
   const shown = message.pending.find((one) => one.id === proposal.id && one.version === version && one.seen)
   if (!shown) throw new Refusal('forbidden', 'consent_before_card', { id })
   const deed = proposal.content.kind === 'act' ? 'approve' : 'launch'
-  if (!stillStands(unit, message) || isDraftCommand(message.text) || !isPlainConsent(message.text, deed))
+  const isForSomethingElse = message.respondsTo === proposal.id || isDraftCommand(message.text)
+  if (!stillStands(unit, message) || isForSomethingElse || !isPlainConsent(message.text, deed))
     throw new Refusal('forbidden', 'consent_not_plain')
   const isLaunchOrder = deed === 'launch' && ordersIt(message.text, deed)
   const isYesToIt = shown.fresh && !message.besideQuestion && isPlainConsent(message.text, 'approve')
@@ -50,4 +52,15 @@ export function approveByWords(change: ChatChange, message: ChatMessage, id: str
   const person = actingAs(change, { kind: 'person', id: unit.person })
   approveProposal(person, proposal, { only: null, mayMergeAndDeploy: false, words: message.text })
   return proposal
+}
+
+/** Their message is kept as a response to that card, which stays pending. It can then no longer approve it. */
+export function respondByWords(change: ChatChange, message: ChatMessage, id: string): void {
+  const proposal = pendingProposal(change.unit, id)
+  const isShown = message.pending.some((shown) => shown.id === proposal.id && shown.seen)
+  if (!isShown) throw new Refusal('forbidden', 'consent_before_card', { id })
+  if (message.respondsTo === proposal.id) throw new Refusal('conflict', 'chat_done_already')
+  if (message.respondsTo) throw new Refusal('forbidden', 'consent_names_another', { id })
+  message.respondsTo = proposal.id
+  addReceipt(change, { text: text('receipt_responded', { id: proposal.id }), taskId: null, evidence: message.text })
 }

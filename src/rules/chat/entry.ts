@@ -14,6 +14,8 @@ export interface ChatMessage {
   pending: { id: string; version: number; seen: boolean; fresh: boolean }[]
   /** A question of the manager's was open, so a bare yes may be meant for that. */
   besideQuestion: boolean
+  /** The proposal that its turn took it as a response to. */
+  respondsTo?: string
 }
 
 export interface Receipt {

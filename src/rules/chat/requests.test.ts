@@ -8,7 +8,7 @@ import { verbatim } from '../text/text.ts'
 import type { Act } from './act.ts'
 import { answerIn, type OfferedAsk } from './answering.ts'
 import { addMessage } from './conversation.ts'
-import { asksFor } from './requests.ts'
+import { asksFor, asksToTidy } from './requests.ts'
 
 describe('an act', () => {
   const login = { taskId: 'k3x9bq', title: 'Fix the login page' }
@@ -150,3 +150,16 @@ test.each([
   world.says(words)
   expect(world.approve('P1', words)).toBe(refusal)
 })
+
+test.each([
+  ['Tidy the inbox', true],
+  ['Can you close what I have answered?', true],
+  ['The login question is moot now', true],
+  ['整理して', true],
+  ['How is the login task going?', false],
+  ['Show me the login task', false],
+  ['Add a dark mode', false],
+  ['Don’t tidy anything', false],
+])('“%s” lets the chat tidy the login task: %s', (said, isAsked) =>
+  expect(asksToTidy(said, 'k3x9bq\nFix the login page')).toBe(isAsked),
+)

@@ -8,6 +8,12 @@ export function asksToWord(written: string, name: string, others: string[]): boo
   return !isQuestion(written) && !orders(written, 'report') && singlesOut(written, name, others)
 }
 
+/** Whether they ask for tidying, or make a statement about the thing to tidy. A request for news is neither. */
+export function asksToTidy(written: string, name: string): boolean {
+  if (orders(asOrder(written), 'tidy')) return true
+  return !isQuestion(written) && !orders(written, 'report') && mentions(written, name)
+}
+
 /**
  * Whether the person's whole message asks for this very act. If not, the act is put on a card, so that text planted in
  * something that the manager read can do no more than ask. `otherTasks` names those that it could have meant instead.

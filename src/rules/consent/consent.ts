@@ -46,6 +46,10 @@ function holds(tokens: string[], ...lists: string[]): boolean {
   return either(...lists.map(listed))(tokens, [...tokens.keys()]).length > 0
 }
 
+export function clausesOf(message: string): string[] {
+  return message.split(CLAUSE_BREAK)
+}
+
 export function isQuestion(message: string): boolean {
   return ASKING_END.test(message) || holds(tokensOf(message), QUESTIONS)
 }
@@ -81,7 +85,7 @@ export function isHedged(message: string): boolean {
 /** Whether some clause is an order to do this. It says nothing of the rest of the message. */
 export function orders(message: string, deed: Deed): boolean {
   const { first, anywhere } = VERBS[deed]
-  return message.split(CLAUSE_BREAK).some((clause) => {
+  return clausesOf(message).some((clause) => {
     const tokens = tokensOf(clause)
     const ends = sequence(LEAD, listed(first))(tokens, [0])
     return ends.some((end) => listed(TO_ONESELF)(tokens, [end]).length === 0) || holds(tokens, anywhere)
@@ -91,7 +95,7 @@ export function orders(message: string, deed: Deed): boolean {
 /** Whether some clause orders this and says of what no more than "it": "start a task for the docs" is a new request. */
 export function ordersIt(message: string, deed: Deed): boolean {
   const { first, anywhere } = VERBS[deed]
-  return message.split(CLAUSE_BREAK).some((clause) => {
+  return clausesOf(message).some((clause) => {
     const tokens = tokensOf(clause)
     if (matches(sequence(LEAD, listed(first), NOTHING_MORE), tokens)) return true
     return holds(tokens, anywhere) && !mentions(clause, clause)
@@ -101,7 +105,7 @@ export function ordersIt(message: string, deed: Deed): boolean {
 /** The whole message orders this deed in so many words, and takes nothing back. A bare yes orders nothing. */
 export function isPlainOrder(message: string, deed: Deed): boolean {
   if (isHedged(message) || !orders(message, deed)) return false
-  return deed === 'cancel' || deed === 'remove' || !isRefusal(message)
+  return ['cancel', 'remove', 'withdraw'].includes(deed) || !isRefusal(message)
 }
 
 /**

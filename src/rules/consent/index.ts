@@ -1,5 +1,6 @@
 export {
   asOrder,
+  clausesOf,
   type Deed,
   isHedged,
   isPlainConsent,

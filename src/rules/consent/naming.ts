@@ -3,7 +3,14 @@ import { tokensOf } from '../asks/choices/tokens.ts'
 import { ASSENT, listed, POLITE } from './listed.ts'
 import { COMMON, VERBS } from './vocabulary.ts'
 
-const TELLS_NOTHING = either(ASSENT, POLITE, listed(COMMON), ...Object.values(VERBS).map(({ first }) => listed(first)))
+// These are too often the telling words of a title: "log", "clean", "group".
+const { withdraw: _, record: __, tidy: ___, ...TASK_VERBS } = VERBS
+const TELLS_NOTHING = either(
+  ASSENT,
+  POLITE,
+  listed(COMMON),
+  ...Object.values(TASK_VERBS).map(({ first }) => listed(first)),
+)
 const LONG_ENOUGH = /\d|[a-z]{3}|[\p{sc=Han}\p{scx=Katakana}]{2}/u
 const CHARACTERS_READ = 2000
 

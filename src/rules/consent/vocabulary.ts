@@ -95,6 +95,21 @@ export const VERBS = {
     first: 'remove, forget, delete, drop, retire, retirez, retirer, supprime, supprimez, supprimer, enlève, oublie',
     anywhere: `${politely('削除')}, 外して, 消して`,
   },
+  withdraw: {
+    first: `withdraw, leave out, take out, pull, drop, remove, cancel, retire, retirez, retirer, enlève, annule, annulez`,
+    anywhere: `${politely('撤回, 削除, キャンセル')}, 取り下げて, 外して, 取り消して`,
+  },
+  record: {
+    first: `record, add, append, write, note, log, accept, own, ajoute, ajoutez, ajouter, enregistre, enregistrez, écris,
+      écrivez, consigne`,
+    anywhere: `${politely('記録, 追記, 追加')}, 書いて`,
+  },
+  tidy: {
+    first: `tidy, clean, clear, sort out, close, dismiss, reword, rephrase, sharpen, join, group, combine, withdraw, correct,
+      range, rangez, ranger, nettoie, nettoyez, fais le ménage, ferme, fermez, fermer, reformule, reformulez, regroupe,
+      regroupez, retire, retirez, corrige, corrigez`,
+    anywhere: `${politely('整理, 訂正')}, 片付けて, 閉じて, まとめて, 言い換えて, 取り下げて`,
+  },
   rename: {
     first: 'rename, call, name, change the name, renomme, renommez, renommer, appelle, nomme',
     anywhere: `${politely('変更, リネーム, 改名')}, 変えて`,

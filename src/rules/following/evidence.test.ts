@@ -6,8 +6,9 @@ import { judgeCall } from '../guard/acts.ts'
 import { changeControl } from '../tasks/control.ts'
 import { acceptTask } from '../tasks/person.ts'
 import { verbatim } from '../text/text.ts'
+import { allowOnWords } from './act-consent.ts'
 import { correctToMerged } from './corrections.ts'
-import { allowOnWords, closeOnWords, type PersonsWords } from './evidence.ts'
+import { closeOnWords, type PersonsWords } from './evidence.ts'
 
 function wrote(world: ManagedWorld, text: string, where: PersonsWords['where'] = 'terminal'): PersonsWords {
   world.pass(SECOND)

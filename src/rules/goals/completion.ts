@@ -10,6 +10,10 @@ import { endGoal } from './lifecycle.ts'
 import type { GoalTask } from './membership.ts'
 import { about, topicGone } from './topics.ts'
 
+function isOutstanding({ ending, revisit, goal }: GoalTask): boolean {
+  return !ending && !revisit && !goal.removed
+}
+
 function checksMade({ criteria, completion }: Goal): Text[] {
   return criteria.map((criterion, index) => text('goal_check', { criterion, how: completion?.checks[index] ?? '' }))
 }
@@ -33,7 +37,7 @@ export function declareCompletion(
   const isNamed = claim.commit.length >= 7 && head.startsWith(claim.commit)
   if (isNamed && goal.completion?.commit === head) return false
   requireUnderWay(goal)
-  const unended = tasks.filter(({ ending, revisit, goal }) => !ending && !revisit && !goal.removed)
+  const unended = tasks.filter(isOutstanding)
   if (unended.length > 0)
     throw new Refusal('conflict', 'goal_tasks_unended', { ids: unended.map(({ id }) => id).join(', ') })
   if (!tasks.some(({ accepted }) => accepted) && head === goal.baseCommit) throw new Refusal('conflict', 'goal_no_work')
@@ -89,8 +93,8 @@ export function nothingToMerge(change: GoalChange): void {
 /** What git says of the branch's head, after a merge or a claim. Only this completes a goal that has commits. */
 export function landingRead(change: GoalChange, head: string, landing: string | null, tasks: GoalTask[]): void {
   const goal = change.unit
-  const isIdle = tasks.every(({ ending, revisit, goal }) => ending || revisit || goal.removed)
-  if (goal.ending || !isIdle || (goal.pr?.state !== 'merged' && goal.completion?.commit !== head)) return
+  if (goal.ending || tasks.some(isOutstanding) || (goal.pr?.state !== 'merged' && goal.completion?.commit !== head))
+    return
   if (landing) return completeGoal(change, text('why_goal_landed', { target: goal.target, commit: shortHash(landing) }))
   if (goal.pr?.state !== 'merged' || goal.publishing || goal.progress === 'open') return
   const why = text('goal_event_unproven', { target: goal.target, head: shortHash(head) })

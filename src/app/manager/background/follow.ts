@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto'
 import { taskBriefing } from '../../../manager/briefing/task.ts'
 import { SERVER } from '../../../rules/actor.ts'
+import { mayHoldConsent } from '../../../rules/following/act-consent.ts'
 import { dueEvents, isReading, turnEnded } from '../../../rules/following/events.ts'
-import { mayHoldConsent, type PersonsWords } from '../../../rules/following/evidence.ts'
+import type { PersonsWords } from '../../../rules/following/evidence.ts'
 import type { ManagerEvent } from '../../../rules/following/following.ts'
 import { callForPatrol } from '../../../rules/following/patrol.ts'
 import { planMark, planWithManager } from '../../../rules/following/plans.ts'
@@ -14,7 +15,7 @@ import { changeTask, decide } from '../../decide.ts'
 import { readTask } from '../../read-task.ts'
 import { catchUp } from '../../sensors/transcripts.ts'
 import { applyToTask, taskIn } from '../../transaction.ts'
-import { runTurn, type TurnOutcome, type TurnRequest } from '../run-turn.ts'
+import { runTurn, type TurnOutcome } from '../run-turn.ts'
 import type { Turn } from '../tool.ts'
 import { applyToPatrol } from './patrol-unit.ts'
 import { personsWordsOn } from './persons-words.ts'
@@ -51,16 +52,34 @@ async function briefingOn(app: App, task: Task, events: ManagerEvent[], written:
   })
 }
 
-/** Words may be typed while the turn waits for a slot on some other account. */
-async function runTaskTurn(app: App, id: string, request: TurnRequest): Promise<TurnOutcome> {
-  const hurry = new AbortController()
-  function onTask(changedId: string, task: Task | null): void {
-    if (changedId === id && task?.following.events.some(isReading)) hurry.abort()
+/**
+ * A person's words wait for no other turn. One that waits for a slot is hurried. One that has begun without them, with
+ * the events that `taken` gives, is cut short, and then has no outcome.
+ */
+async function runTaskTurn(
+  app: App,
+  turn: Turn & { lane: 'task' },
+  prompt: () => Promise<string | null>,
+  taken: () => ManagerEvent[],
+): Promise<TurnOutcome | null> {
+  const [hurry, outdated] = [new AbortController(), new AbortController()]
+  let lastTyped = 0
+  function cutIfOutdated(): void {
+    if (lastTyped > (taken().at(-1)?.number ?? Infinity)) outdated.abort()
+  }
+  function onTask(id: string, task: Task | null): void {
+    if (id !== turn.taskId || !task) return
+    const { events } = task.following
+    if (events.some(isReading)) hurry.abort()
+    lastTyped = events.findLast(({ type }) => type === 'typed')?.number ?? 0
+    cutIfOutdated()
   }
   app.events.on('task', onTask)
   try {
-    onTask(id, await readTask(app, id))
-    return await runTurn(app, { ...request, hurry: hurry.signal })
+    onTask(turn.taskId, await readTask(app, turn.taskId))
+    const signals = { hurry: hurry.signal, signal: outdated.signal }
+    const outcome = await runTurn(app, { turn, prompt: () => prompt().finally(cutIfOutdated), ...signals })
+    return outcome.result === 'stopped' && outdated.signal.aborted ? null : outcome
   } finally {
     app.events.off('task', onTask)
   }
@@ -84,8 +103,10 @@ export async function follow(app: App, id: string): Promise<void> {
   }
 
   if (due(await readTask(app, id)).length === 0 && app.policy.manager === 'on') return
-  const { result } = await runTaskTurn(app, id, { turn, prompt })
-  if (app.closing.aborted) return
+  const outcome = await runTaskTurn(app, turn, prompt, () => taken)
+  // As after a crash, its events and its occasion stay for the next turn, which is already asked for.
+  if (!outcome || app.closing.aborted) return
+  const { result } = outcome
   await decide(app, async (transaction) => {
     const task = await taskIn(transaction, id)
     await applyToTask(transaction, task, SERVER, (change) => {

@@ -1,8 +1,5 @@
 import * as z from 'zod'
 
-export const BACKGROUND = ['task', 'patrol', 'goal'] as const
-export const EVERY_LANE = [...BACKGROUND, 'chat'] as const
-
 export function words(maxCharacters: number): z.ZodString {
   return z.string().trim().min(1).max(maxCharacters)
 }

@@ -2,6 +2,7 @@ import { SERVER } from '../../../rules/actor.ts'
 import { callForPatrol } from '../../../rules/following/patrol.ts'
 import { handBackControl } from '../../../rules/tasks/control.ts'
 import { taskIdsLabelled } from '../../../store/task-queries.ts'
+import { UNENDED } from '../../repo-changes.ts'
 import { applyToTask, taskIn } from '../../transaction.ts'
 import type { Watcher } from '../../watchers.ts'
 import { applyToPatrol } from './patrol-unit.ts'
@@ -9,14 +10,7 @@ import { applyToPatrol } from './patrol-unit.ts'
 /** Nothing goes on waiting for a manager that has left, and one that is back is told what it missed. */
 export const presenceWatcher: Watcher = {
   async manager(transaction, { after }) {
-    const unended = await taskIdsLabelled(transaction.writing.db, [
-      'needs_you',
-      'queued',
-      'session_closed',
-      'working',
-      'idle',
-    ])
-    for (const id of unended) {
+    for (const id of await taskIdsLabelled(transaction.writing.db, UNENDED)) {
       const task = await taskIn(transaction, id)
       if (after === 'off' && task.control === 'manager') await applyToTask(transaction, task, SERVER, handBackControl)
       else if (task.following.events.length > 0) await applyToTask(transaction, task, SERVER, () => undefined)

@@ -1,15 +1,16 @@
 import * as z from 'zod'
+import { namesOf } from '../../../rules/consent/index.ts'
+import { allowOnWords } from '../../../rules/following/act-consent.ts'
 import { correctToMerged } from '../../../rules/following/corrections.ts'
-import { allowOnWords } from '../../../rules/following/evidence.ts'
 import { nudgeAgent } from '../../../rules/following/nudges.ts'
 import { judgePlan } from '../../../rules/following/plans.ts'
-import { otherTaskNames } from '../../chat/turn.ts'
+import { otherTaskNames, requireTidyingWanted } from '../../chat/turn.ts'
 import { readTask } from '../../read-task.ts'
 import { readTaskBranch } from '../../sensors/branches.ts'
 import { catchUp } from '../../sensors/transcripts.ts'
 import { actOnTask, requireWithinTurn } from '../gate.ts'
-import { managerTool } from '../tool.ts'
-import { BACKGROUND, EVERY_LANE, id, quote, words } from './inputs.ts'
+import { BACKGROUND, EVERY_LANE, managerTool } from '../tool.ts'
+import { id, quote, words } from './inputs.ts'
 import { lookAgain } from './look-again.ts'
 import { personsWordsOn } from './persons-words.ts'
 
@@ -73,7 +74,9 @@ export const taskTools = [
       requireWithinTurn(call, taskId)
       await lookAgain(app, taskId)
       if (claim === 'merged') {
-        const branch = await readTaskBranch(await readTask(app, taskId))
+        const task = await readTask(app, taskId)
+        await requireTidyingWanted(call, namesOf(task))
+        const branch = await readTaskBranch(task)
         await actOnTask(call, taskId, (change) => correctToMerged(change, branch))
       }
       const { status, asks } = await readTask(app, taskId)

@@ -3,15 +3,18 @@ import { isOpen } from '../../../rules/asks/ask.ts'
 import { closeOnWords } from '../../../rules/following/evidence.ts'
 import { rewordAsk, withdrawQuestion } from '../../../rules/following/questions.ts'
 import { Refusal } from '../../../rules/refusal.ts'
+import { inWords } from '../../../rules/text/words.ts'
 import { requireAsk } from '../../answering.ts'
+import { requireTidyingWanted } from '../../chat/turn.ts'
 import { changeUnit } from '../../decide.ts'
 import { unitKindNamed } from '../../units/kinds.ts'
+import { subjectOf } from '../../views/asks.ts'
 import { actOnTask, requireWithinTurn } from '../gate.ts'
-import { managerTool } from '../tool.ts'
-import { EVERY_LANE, id, quote, words } from './inputs.ts'
+import { EVERY_LANE, managerTool } from '../tool.ts'
+import { id, quote, words } from './inputs.ts'
 import { lookAgain } from './look-again.ts'
 import { personsWordsOn } from './persons-words.ts'
-import { askOfTask, joinOnTask } from './task-asks.ts'
+import { askToTidy, joinOnTask } from './task-asks.ts'
 
 export const tidyTools = [
   managerTool({
@@ -22,7 +25,7 @@ export const tidyTools = [
     input: z.object({ ask: id, quote: quote.optional() }),
     async handle(call, input) {
       const { app, turn } = call
-      const { ask, task } = await askOfTask(call, input.ask)
+      const { ask, task } = await askToTidy(call, input.ask)
       requireWithinTurn(call, task.id)
       if (ask.kind === 'merge' && isOpen(ask)) {
         await lookAgain(app, task.id)
@@ -47,7 +50,7 @@ export const tidyTools = [
     lanes: EVERY_LANE,
     input: z.object({ ask: id, question: words(200).regex(/^[^\n]*$/) }),
     async handle(call, input) {
-      const { task } = await askOfTask(call, input.ask)
+      const { task } = await askToTidy(call, input.ask)
       await actOnTask(call, task.id, (change) => rewordAsk(change, input.ask, input.question), {
         once: `reword ${input.ask}`,
       })
@@ -62,7 +65,7 @@ export const tidyTools = [
     lanes: EVERY_LANE,
     input: z.object({ ask: id, to: id.describe('The ask that stays in the inbox.') }),
     async handle(call, input) {
-      const { task } = await askOfTask(call, input.ask)
+      const { task } = await askToTidy(call, input.ask)
       await joinOnTask(call, task.id, input.to, () => input.ask)
       return `Joined. The answer to ${input.to} will reach both tasks.`
     },
@@ -74,8 +77,10 @@ export const tidyTools = [
     lanes: EVERY_LANE,
     input: z.object({ ask: id, reason: words(1000) }),
     async handle(call, { ask: askId, reason }) {
-      const { ask, task, other } = await requireAsk(call.app.store.db, askId)
+      const item = await requireAsk(call.app.store.db, askId)
+      const { ask, task, other } = item
       if (!isOpen(ask)) return 'It had already ended. Nothing was changed.'
+      await requireTidyingWanted(call, `${subjectOf(item).name}\n${inWords(ask.title)}`)
       if (task) await actOnTask(call, task.id, (change) => withdrawQuestion(change, askId, reason))
       else if (!other) throw new Refusal('forbidden', 'withdraw_not_own')
       else

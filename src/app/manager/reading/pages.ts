@@ -1,12 +1,13 @@
 import * as z from 'zod'
 import { asData } from '../../../manager/data.ts'
 import type { Page } from '../../../store/task-queries.ts'
+import { EVERY_LANE } from '../tool.ts'
 
 const PAGE_CHARACTERS = 12_000
 export const PAGE_ITEMS = 25
 const FIELD_CHARACTERS = 400
 
-export const FOR_READING = { lanes: ['chat', 'task', 'goal', 'patrol'], readOnly: true } as const
+export const FOR_READING = { lanes: EVERY_LANE, readOnly: true } as const
 
 export const taskId = z.string().describe('The task’s id')
 export const after = z.number().int().min(0).optional().describe('From the end of the page before')

@@ -4,12 +4,12 @@ import { inWords } from '../../../rules/text/words.ts'
 import { WORKSPACE_ID } from '../../../rules/workspace/workspace.ts'
 import { listTasks, readJournal } from '../../../store/task-queries.ts'
 import { readTask } from '../../read-task.ts'
+import { UNENDED } from '../../repo-changes.ts'
 import type { TaskDetailView, TaskView } from '../../views/task-schemas.ts'
 import { viewJournalEntry, viewTask, viewTaskDetail } from '../../views/tasks.ts'
 import { managerTool } from '../tool.ts'
 import { after, asLine, FOR_READING, PAGE_ITEMS, recordsPage, sliceOf, taskId, textPage } from './pages.ts'
 
-const UNENDED = LABELS.filter((label) => label !== 'done' && label !== 'abandoned')
 const LATEST_SHOWN = 5
 
 function inBrief({ id, title, label, why, since, follows, repo, agent, parent, progress }: TaskView): object {

@@ -24,6 +24,7 @@ export const chat = {
   receipt_launched: 'Launched “{{title}}”',
   receipt_launched_trusted: 'Launched “{{title}}”, which may merge and deploy without asking',
   receipt_answered: 'Answered “{{question}}” on “{{title}}”: {{answer}}',
+  receipt_responded: 'Noted on {{id}}, which still waits for you',
   receipt_tell: 'Message on its way to “{{title}}”: {{words}}',
   receipt_amend: 'Amended “{{title}}”: {{words}}',
   receipt_cancel: 'Abandoned “{{title}}”',
@@ -66,6 +67,11 @@ export const chat = {
     'That was written before {{id}} was shown as it now is. The person has to see the card, and then approve it.',
   consent_not_plain:
     'Read whole, and with what followed it, their message is not a plain yes to this. If they want it, ask them to click its button.',
+  consent_not_to_tidy: 'They have not asked you to tidy this. Answer what they wrote, and leave it to the background.',
+  consent_not_to_withdraw:
+    'Their message is not a plain order to withdraw that ticket. If they want it, ask them to name it, or to use the commit queue.',
+  consent_not_to_record:
+    'Their message is not a plain order to record those lines. If they want it, ask them to name the file, or to run `vigie tickets record`.',
   consent_names_another: 'Their message names a proposal other than {{id}}. Ask them to click the one that they mean.',
   consent_names_none: 'Their message does not say which card it means. Ask them to name it, or to click it.',
   permission_is_a_click:
