@@ -7,8 +7,10 @@ import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/cli
 import { expect, onTestFinished, test } from 'vitest'
 import { startWith } from './contract/agents.ts'
 import { claudeLine, jsonLines } from './fixtures/transcripts.ts'
+import { card, chatOf, use } from './support/chat.ts'
 import { checkedClient } from './support/declared.ts'
 import { git, writeFiles } from './support/git.ts'
+import { startManagedVigie } from './support/manager.ts'
 import { launchWithToken } from './support/session-token.ts'
 import { endDay, launchDepositor, sharedSetup } from './support/shared-checkout.ts'
 import { contentOf, script } from './support/shell-tasks.ts'
@@ -124,9 +126,11 @@ test('a text one byte over 256 KiB is refused by every door, and changes nothing
   expect(await vigie.task(id)).toMatchObject({ asks: [ask], messages: [], amendments: [], subtasks: [] })
 })
 
-test('texts of 256 KiB go to a command agent and back, through a merge', async () => {
+test('texts of 256 KiB go to a command agent and back, through a resume and a merge', async () => {
   const vigie = await startVigie()
-  const { id, token } = await launchWithToken(vigie, script.commit('a'))
+  // With a prompt for each line it reads, the cursor's line would look like a draft.
+  const listen = `stty -echo; cat > "${vigie.folder}/heard-$VIGIE_TASK"`
+  const { id, token } = await launchWithToken(vigie, `${script.commit('a')}; ${listen}`)
   const mcp = await mcpClient(vigie, token)
   const timesHeard = () => vigie.heard(id).split(LARGEST).length - 1
 
@@ -137,6 +141,13 @@ test('texts of 256 KiB go to a command agent and back, through a merge', async (
   await expect.poll(timesHeard).toBe(1)
   expect(await vigie.cli('amend', id, ...LARGEST.split(' '))).toMatchObject({ exitCode: 0 })
   await expect.poll(timesHeard).toBe(2)
+
+  await vigie.call('POST /api/tasks/{id}/stop', { id })
+  await vigie.until(id, { session: 'closed' })
+  await vigie.call('POST /api/tasks/{id}/resume', { id })
+  const named = () => /(\/\S+instructions\.md)/.exec(contentOf(join(vigie.folder, `prompt-${id}`)))?.[1]
+  await expect.poll(named).toBeDefined()
+  expect(readFileSync(named(), 'utf8').includes(LARGEST)).toBe(true)
 
   await mcp.callTool({ name: 'finish', arguments: { summary: LARGEST } })
   await vigie.answer(await vigie.ask(id, 'merge'), 'merge')
@@ -150,6 +161,14 @@ test.each(['claude', 'codex'] as const)('a message of 256 KiB reaches the model 
   await vigie.tell(id, LARGEST)
   await hears(id, LARGEST)
   await vigie.until(id, { messages: [{ status: 'delivered' }] })
+})
+
+test('a message of 256 KiB reaches the manager whole, and a longer reply to its card is refused', async () => {
+  const { vigie } = await startManagedVigie()
+  const { prompt } = await chatOf(vigie).turn(LARGEST, use('propose_tasks', card({ Login: 'true' })))
+  expect(prompt.includes(LARGEST)).toBe(true)
+  const responding = vigie.call('POST /api/chat/proposals/{id}/respond', { id: 'P1', version: 1, text: TOO_LARGE })
+  await expect(responding).rejects.toMatchObject(refusedFor('messageBytes'))
 })
 
 test('a hook may be larger than a request, and what it shows is trimmed', async () => {

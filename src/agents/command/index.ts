@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import { amendmentWords, standingAmendments } from '../../rules/amendments/amendments.ts'
 import { startingPoint } from '../../rules/amendments/checkpoints.ts'
-import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
 import type { AgentAdapter, OutgoingMessage, SessionLink } from '../adapter.ts'
@@ -57,11 +57,17 @@ async function hindrance({ terminal }: SessionLink): Promise<Text | null> {
 }
 
 /** The program starts afresh each time, so it gets every amendment that stands, and where it last stopped. */
-function instructions(task: Task): string {
+async function instructions(session: SessionLink): Promise<string> {
+  const task = session.task()
   const unapplied = standingAmendments(task)
     .filter(({ status }) => status !== 'applied')
     .map(amendmentWords)
-  return [task.prompt, ...[...startingPoint(task), ...unapplied].map(inWords)].join('\n\n')
+  const rest = [...startingPoint(task), ...unapplied].map(inWords)
+  const whole = [task.prompt, ...rest].join('\n\n')
+  if (Buffer.byteLength(whole) <= MAX_PROMPT_BYTES) return whole
+  const path = join(session.folder, 'instructions.md')
+  await writeFile(path, rest.join('\n\n'), { mode: 0o600 })
+  return `${task.prompt}\n\n${inWords(text('tell_rest_in_file', { path }))}`
 }
 
 /** Adds messages, in order, for as long as they fit. The others are pasted. */
@@ -93,7 +99,7 @@ export const commandAdapter: AgentAdapter = {
 
   async launch(session, prompt, unheard) {
     await writeFile(outputFile(session), '', { mode: 0o600 })
-    const { words, carriedIds } = withMessages(instructions(session.task()), unheard)
+    const { words, carriedIds } = withMessages(await instructions(session), unheard)
     const isShared = session.task().workplace.kind === 'shared'
     const protocol: Record<string, string> = isShared ? { VIGIE_PROTOCOL: sharedProtocol(session.task()) } : {}
     const env = { VIGIE_PROMPT: words, ...protocol, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }

@@ -1,6 +1,7 @@
 /** What Vigie says to agents, and what becomes of a message. */
 export const messages = {
   tell_from_vigie: 'From Vigie: {{body}}',
+  tell_rest_in_file: 'Your instructions go on in {{path}}: read that file before anything else.',
   tell_answer: 'My answer to “{{question}}”: {{answer}}',
   tell_blocker_retry: 'Try again now what was blocked: {{question}}',
   tell_plan_approved: 'I approve your plan. Go ahead.',
