@@ -3,6 +3,7 @@ import { Refusal } from '../rules/refusal.ts'
 import { postgresUrl } from '../settings/values.ts'
 import type { Settings } from '../settings/workspace-settings.ts'
 import type { Engine } from '../store/engine.ts'
+import { MIGRATIONS } from '../store/migrations.ts'
 import type { PostgresEngine } from '../store/postgres.ts'
 import { openSqlite } from '../store/sqlite.ts'
 import { openStore, type Store } from '../store/store.ts'
@@ -21,10 +22,12 @@ export async function openEngine(home: string, url: string | null): Promise<Engi
 }
 
 /** What is stored is backed up, in the home, before it is migrated. */
-export function openMigrated(engine: Engine, home: string): Promise<Store> {
-  const opening = openStore(engine, async (format) => {
+export function openMigrated(engine: Engine, home: string, migrations = MIGRATIONS): Promise<Store> {
+  async function backUp(format: number): Promise<void> {
     const { writeBackup } = await import('../store/backup.ts')
     await writeBackup(engine, join(home, `backup-format-${format}.jsonl.gz`), await hostName(home), filesFolder(home))
-  })
-  return opening.catch((error: unknown) => engine.close().then(() => Promise.reject(error)))
+  }
+  return openStore(engine, backUp, migrations).catch((error: unknown) =>
+    engine.close().then(() => Promise.reject(error)),
+  )
 }

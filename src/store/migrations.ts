@@ -4,7 +4,7 @@ import type { Engine } from './engine.ts'
 import type { Db } from './units.ts'
 
 /** Append only: a released migration never changes. The SQL must be valid on both SQLite and PostgreSQL. */
-const MIGRATIONS: string[][] = [
+export const MIGRATIONS: string[][] = [
   [
     `create table workspace (
       id integer primary key, secret text not null, revision bigint not null, journal_count bigint not null,
@@ -88,20 +88,24 @@ export async function tableNames(db: Db): Promise<string[]> {
   return tables.filter(({ schema = 'public', isView }) => schema === 'public' && !isView).map(({ name }) => name)
 }
 
-export async function applyMigration(trx: Db, number: number): Promise<void> {
+export async function applyMigration(trx: Db, number: number, migrations = MIGRATIONS): Promise<void> {
   await sql`create table if not exists migrations (number integer primary key)`.execute(trx)
-  for (const statement of MIGRATIONS[number - 1] ?? []) await sql.raw(statement).execute(trx)
+  for (const statement of migrations[number - 1] ?? []) await sql.raw(statement).execute(trx)
   await sql`insert into migrations (number) values (${number})`.execute(trx)
 }
 
 /** Each migration commits with its number, so a crash leaves the database at one format or the next. */
-export async function migrate({ db, place }: Engine, backUp?: (format: number) => Promise<void>): Promise<void> {
+export async function migrate(
+  { db, place }: Engine,
+  backUp?: (format: number) => Promise<void>,
+  migrations = MIGRATIONS,
+): Promise<void> {
   // One cheap query at almost every start.
   const known = await sql`select number from migrations`.execute(db).catch(() => null)
   const format = known?.rows.length ?? (await formatOf(db))
-  if (format > LATEST_FORMAT) throw new Refusal('conflict', 'database_newer', { home: place })
-  if (format > 0 && format < LATEST_FORMAT) await backUp?.(format)
-  for (let number = format + 1; number <= LATEST_FORMAT; number++) {
-    await db.transaction().execute((trx) => applyMigration(trx, number))
+  if (format > migrations.length) throw new Refusal('conflict', 'database_newer', { home: place })
+  if (format > 0 && format < migrations.length) await backUp?.(format)
+  for (let number = format + 1; number <= migrations.length; number++) {
+    await db.transaction().execute((trx) => applyMigration(trx, number, migrations))
   }
 }

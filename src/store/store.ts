@@ -3,7 +3,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises'
 import { sql } from 'kysely'
 import { emptyWorkspace } from '../rules/workspace/workspace.ts'
 import type { Engine } from './engine.ts'
-import { migrate } from './migrations.ts'
+import { MIGRATIONS, migrate } from './migrations.ts'
 import type { Db, Writing } from './units.ts'
 
 const WRITES_PER_COMMIT = 128
@@ -121,9 +121,13 @@ async function workspaceSecret(db: Db): Promise<string> {
 }
 
 /** `backUp` is called before stored data is migrated. */
-export async function openStore(engine: Engine, backUp?: (format: number) => Promise<void>): Promise<Store> {
+export async function openStore(
+  engine: Engine,
+  backUp?: (format: number) => Promise<void>,
+  migrations = MIGRATIONS,
+): Promise<Store> {
   const { db } = engine
-  await engine.alone(() => migrate(engine, backUp))
+  await engine.alone(() => migrate(engine, backUp, migrations))
   const secret = await workspaceSecret(db)
   const commitPatiently = patientCommits(engine)
   const queue: QueuedWrite[] = []
