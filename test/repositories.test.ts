@@ -127,7 +127,8 @@ test('a failed setup shows its output and leaves nothing, and Retry starts the a
   const again = await vigie.ask(id, 'blocked')
   writeFileSync(join(vigie.userHome, 'mended'), '')
   await vigie.answer(again, 'retry')
-  await expect.poll(() => contentOf(join(worktree, 'seen'))).toBe('ready\n')
+  await vigie.until(id, { session: 'running' })
+  expect(existsSync(join(worktree, 'ready'))).toBe(true)
 })
 
 test('a server killed while git makes the worktree starts the task once after its restart', async () => {

@@ -2,7 +2,9 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { shellQuote } from '../src/host/shell.ts'
+import { chatOf, use } from './support/chat.ts'
 import { git } from './support/git.ts'
+import { startManagedVigie } from './support/manager.ts'
 import { launchScript, script } from './support/shell-tasks.ts'
 import { startVigie } from './support/vigie.ts'
 
@@ -137,4 +139,17 @@ test('line comments on the diff reach the agent as one message, and reopen a fin
   expect(task).toMatchObject({ certificate: null, prs: [{ state: 'draft' }] })
   expect(task.messages.filter(({ sender }) => sender === 'person')).toHaveLength(1)
   await expect.poll(() => vigie.heard(id)).toContain('- a.txt:1: A typo\n- a.txt:1: And no capital')
+})
+
+test('the manager adds a subtask by a card that names its parent', async () => {
+  const { vigie } = await startManagedVigie()
+  const parent = await vigie.launch({ title: 'Login', prompt: 'true' })
+  const below = (id: string) =>
+    use('propose_tasks', { understood: 'A part.', tasks: [{ title: 'Form', prompt: 'true', repo: 'app', parent: id }] })
+  const { outcomes } = await chatOf(vigie).turn('Split off the form', below('nope'), below(parent.id))
+  expect(outcomes).toEqual(['task_not_found', 'ok'])
+  const [ask] = (await vigie.call('GET /api/asks')).items
+  expect(ask.text).toContain('Form, a subtask of “Login”')
+  await vigie.answer(ask, 'approve')
+  await vigie.until(parent.id, { subtasks: [{ title: 'Form' }] })
 })

@@ -22,6 +22,7 @@ const timings = section({
   backToDoneAfter: value.duration.prefault('15m'),
   cleanUpAfter: value.duration.prefault('1d'),
   reopenFor: value.duration.prefault('1d'),
+  foldAfter: value.duration.prefault('1d'),
   remindBefore: value.duration.prefault('1h'),
   inviteFor: value.duration.prefault('7d'),
   proofWithin: value.duration.prefault('30s'),

@@ -5,10 +5,12 @@ import { cancelProposal, pendingProposal, propose } from '../../rules/chat/propo
 import { messageQuoted } from '../../rules/chat/turns.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import { requireTraits } from '../../rules/tasks/create.ts'
+import { requireOpenToSubtasks } from '../../rules/tasks/subtasks.ts'
 import { headline } from '../../rules/text/text.ts'
 import { adapterOf, defaultAgentName } from '../agents.ts'
 import { managerTool } from '../manager/tool.ts'
 import { words } from '../operations/operation.ts'
+import { readTask } from '../read-task.ts'
 import { autonomySchema } from '../views/schemas.ts'
 import { planProposal } from './carry-out.ts'
 import { requireCarriedOut } from './outcome.ts'
@@ -21,6 +23,7 @@ const proposedTask = z.strictObject({
   agent: z.string().optional().describe('Only if the person named one'),
   plan: z.boolean().default(false).describe('The agent has its plan approved before it changes anything'),
   autonomy: autonomySchema.default('default').describe('Raise it only if the person asked'),
+  parent: z.string().optional().describe('The id of a task under way, only to add a subtask that it merges back'),
   after: z.array(z.number().int()).default([]).describe('Earlier tasks of this card that must be done first, from 1'),
 })
 
@@ -34,10 +37,14 @@ const id = z.string().describe('The proposal, such as P2')
 /** A card that could not be launched is refused now, while the manager can still mend it. */
 async function checkedContent({ app, turn }: ChatCall, given: z.output<typeof card>): Promise<ProposalContent> {
   const defaultAgent = await defaultAgentName(app)
-  const tasks = given.tasks.map(({ agent = defaultAgent, title, after, ...rest }, index): ProposedTask => {
+  const tasks: ProposedTask[] = []
+  for (const [index, { agent = defaultAgent, title, after, parent: parentId, ...rest }] of given.tasks.entries()) {
     if (after.some((number) => number < 1 || number > index)) throw new Refusal('invalid', 'proposal_bad_order')
-    return { ...rest, agent, title: headline(title), after: after.map((number) => number - 1) }
-  })
+    const parent = parentId === undefined ? null : await readTask(app, parentId)
+    if (parent) requireOpenToSubtasks(parent)
+    const place = parent && { parent: parent.id, parentTitle: parent.title }
+    tasks.push({ ...rest, ...place, agent, title: headline(title), after: after.map((number) => number - 1) })
+  }
   const content = { kind: 'tasks', understood: given.understood, tasks } as const
   await planProposal(app, turn.person.id, content, { only: null, mayMergeAndDeploy: false, words: null })
   for (const task of tasks) requireTraits({ ...task, model: null }, adapterOf(task.agent).traits)

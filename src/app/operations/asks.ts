@@ -7,8 +7,6 @@ import { mostUrgentFirst, subjectOf, viewAsk, viewInbox } from '../views/asks.ts
 import { listOf } from '../views/schemas.ts'
 import { operation, pageFrom, paging, words } from './operation.ts'
 
-const SETTLED_SHOWN = 100
-
 const asSeen = z.strictObject({ id: z.string(), version: z.number().int().describe('The version that the person saw') })
 
 const answerInput = asSeen.extend({
@@ -21,16 +19,29 @@ export const askOperations = {
     name: 'getInbox',
     summary: 'What needs a person, one line per task',
     access: 'read',
-    input: z.strictObject({ whose: z.enum(['mine', 'everyone']).optional().describe('`mine`, except for a viewer') }),
+    input: z.strictObject({
+      whose: z.enum(['mine', 'everyone']).optional().describe('`mine`, except for a viewer'),
+      settled: z.coerce
+        .number<number>()
+        .int()
+        .min(1)
+        .max(100_000)
+        .default(100)
+        .describe('How many ended asks to look through'),
+    }),
     output: inboxView,
-    async handle({ app, person, say }, { whose = person.role === 'viewer' ? 'everyone' : 'mine' }) {
+    async handle({ app, person, say }, { settled: limit, whose = person.role === 'viewer' ? 'everyone' : 'mine' }) {
       const isMine = await inboxOf(app.store.db, person)
       const isShown = (item: AskWithTask): boolean => {
         const { kind, owner } = subjectOf(item)
         return kind === 'conversation' ? owner === person.id : whose === 'everyone' || isMine(owner)
       }
-      const settled = await listSettledAsks(app.store.db, app.clock.now() - app.policy.reopenForMs, SETTLED_SHOWN)
-      return viewInbox(app, (await listOpenAsks(app.store.db)).filter(isShown), settled.filter(isShown), say)
+      const settled = await listSettledAsks(app.store.db, app.clock.now() - app.policy.reopenForMs, limit + 1)
+      const open = (await listOpenAsks(app.store.db)).filter(isShown)
+      return {
+        ...viewInbox(app, open, settled.slice(0, limit).filter(isShown), say),
+        moreSettled: settled.length > limit,
+      }
     },
   }),
 

@@ -177,14 +177,9 @@ export const reportOperations = {
     input: z.strictObject({ summary: words.describe('What you did, for the person who will review it') }),
     output: reportReplyView,
     handle: (call, { summary }) =>
-      mainAgentReport(call, (change) =>
-        text(
-          reportFinish(change, withinMessageLimit(call.app, summary))
-            ? change.unit.parent
-              ? 'reply_subtask_finished'
-              : 'reply_finished'
-            : 'reply_finish_ignored',
-        ),
-      ),
+      mainAgentReport(call, (change) => {
+        if (!reportFinish(change, withinMessageLimit(call.app, summary))) return text('reply_finish_ignored')
+        return text(change.unit.parent ? 'reply_subtask_finished' : 'reply_finished')
+      }),
   }),
 }

@@ -56,6 +56,7 @@ export const inboxView = z.object({
   lines: z.array(inboxLine).describe('One per task, most urgent first'),
   earlier: z.array(inboxLine).describe('Lines whose asks are all a day old'),
   settled: z.array(askView.extend({ name: z.string() })).describe('Ended in the last 24 h, newest first'),
+  moreSettled: z.boolean().optional().describe('A larger `settled` would reach older ones'),
 })
 
 export type AskView = z.infer<typeof askView>

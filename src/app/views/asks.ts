@@ -16,8 +16,6 @@ import { unitKindNamed } from '../units/kinds.ts'
 import type { AskView, InboxView } from './ask-schemas.ts'
 import { iso, isoOrNull, wordsOrNull } from './format.ts'
 
-const DAY_MS = 86_400_000
-
 function confirmation(verb: Verb, { ask, task, other }: AskWithTask): Text | null {
   const { cause } = ask
   if (other) return unitKindNamed(other.kind).confirmation?.(verb, ask, other.unit) ?? null
@@ -113,7 +111,7 @@ export function viewInbox(app: App, open: AskWithTask[], settled: AskWithTask[],
   for (const items of bySubject.values()) {
     const { kind, id, name, repo, owner } = subjectOf(items[0], say)
     const { task } = items[0]
-    const isOld = items.every(({ ask }) => app.clock.now() - ask.askedAt >= DAY_MS)
+    const isOld = items.every(({ ask }) => app.clock.now() - ask.askedAt >= app.settings.timings.foldAfterMs)
     const asks = items.map((item) => viewAsk(app, item, say))
     inbox[isOld ? 'earlier' : 'lines'].push({
       taskId: task?.id ?? null,

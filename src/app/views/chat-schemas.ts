@@ -10,6 +10,8 @@ const proposedTaskView = z.object({
   agent: z.string(),
   plan: z.boolean(),
   autonomy: autonomySchema,
+  parent: z.string().optional().describe('The task that it is to be a subtask of'),
+  parentTitle: z.string().optional(),
   after: z.array(z.number()).describe('The indexes of the tasks of this card that it waits for'),
 })
 

@@ -12,6 +12,7 @@ import { goalTasks, readGoal } from '../goals/goals.ts'
 import { type GoalBranch, readGoalBranch } from '../goals/integration-state.ts'
 import { goalKind } from '../goals/kind.ts'
 import { viewAsk } from './asks.ts'
+import { viewHosted } from './completion.ts'
 import { iso, isoOrNull } from './format.ts'
 import type { GoalDetailView, GoalTaskView, GoalView, WorkLogEntryView } from './goal-schemas.ts'
 import { viewJournalEntry, viewTask } from './tasks.ts'
@@ -58,12 +59,7 @@ function viewGoalPr(goal: Goal): GoalDetailView['pr'] {
   return {
     ...{ repo, branch, base, head, state, mergeCommit },
     forge: hosted ? 'github' : 'local',
-    number: hosted?.number ?? null,
-    url: hosted?.url ?? null,
-    title: hosted?.title ?? null,
-    enqueued: isLive && hosted?.enqueued === true,
-    checks: hosted?.checks ?? 'none',
-    conflicts: isLive && hosted?.conflicts === true,
+    ...viewHosted(hosted, isLive),
     checkedAt: iso(pr.checkedAt),
     stale: isLive && hosted !== null && (goal.forgeProblem !== null || goal.ending !== null),
   }

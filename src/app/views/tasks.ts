@@ -9,7 +9,7 @@ import { canResume } from '../../rules/tasks/launch.ts'
 import { noticesOf } from '../../rules/tasks/notices.ts'
 import { canStartElsewhere } from '../../rules/tasks/placement.ts'
 import { hasRoomForSubtasks } from '../../rules/tasks/subtasks.ts'
-import { hasProcess, type Task } from '../../rules/tasks/task.ts'
+import { hasProcess, hasStrays, isAbandoned, type Task } from '../../rules/tasks/task.ts'
 import { inWords, type Say } from '../../rules/text/words.ts'
 import { latestMessages } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
@@ -24,19 +24,18 @@ const MESSAGES_SHOWN = 200
 
 function abilities(task: Task): TaskView['can'] {
   const isOwn = !task.readOnly
-  const isAbandoned = task.ending?.kind === 'abandoned'
   const can: [TaskView['can'][number], boolean][] = [
-    ['tell', isOwn && !isAbandoned],
+    ['tell', isOwn && !isAbandoned(task)],
     ['amend', whyNotAmendable(task) === null],
     ['add_subtask', whyNotAmendable(task) === null && hasRoomForSubtasks(task)],
     ['diff', task.workplace.baseCommit !== null],
     ['terminal', isOwn && hasProcess(task)],
     ['start', task.session.phase === 'queued'],
     ['resume', canResume(task)],
-    ['stop', isOwn && hasProcess(task) && !task.session.stopping],
+    ['stop', isOwn && ((hasProcess(task) && !task.session.stopping) || hasStrays(task))],
     ['start-elsewhere', canStartElsewhere(task)],
     ['accept', !task.ending && (!task.accepted || task.revisit !== null)],
-    ['request_changes', isOwn && !isAbandoned && (task.finish !== null || task.accepted !== null)],
+    ['request_changes', isOwn && !isAbandoned(task) && (task.finish !== null || task.accepted !== null)],
     ['abandon', !task.ending],
     ['control', isOwn && !task.ending],
   ]

@@ -52,7 +52,7 @@ export function addAskCommands(program: Command): void {
   jsonCommand(program, 'inbox', 'list what needs you')
     .option('--settled', 'list what was settled in the last 24 h instead')
     .action(async (options) => {
-      const inbox = await connect()('GET /api/inbox')
+      const inbox = await connect()('GET /api/inbox', options.settled ? { settled: 100_000 } : {})
       const open = [...inbox.lines, ...inbox.earlier].flatMap(({ name, asks }) => asks.map((ask) => ({ ...ask, name })))
       markSeen(open)
       if (!options.settled) return show(options, { items: open, next: null }, () => inboxLines(inbox))

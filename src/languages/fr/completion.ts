@@ -10,6 +10,7 @@ export const completion = {
   journal_amendment_claimed: 'L’amendement {{number}} est en route',
   journal_amendment_applied: 'Amendement {{number}} appliqué',
   journal_amendment_superseded: 'Amendement {{number}} remplacé',
+  proposed_subtask: '{{title}}, sous-tâche de « {{parentTitle}} »',
   why_waits_subtasks: 'Attend ses sous-tâches',
   why_subtask_finished: 'Finie ; elle se termine avec sa tâche parente',
   why_ended_with_parent: 'Terminée avec « {{title}} »',

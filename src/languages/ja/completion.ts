@@ -10,6 +10,7 @@ export const completion = {
   journal_amendment_claimed: '追加指示 {{number}} を伝達中',
   journal_amendment_applied: '追加指示 {{number}} を適用',
   journal_amendment_superseded: '追加指示 {{number}} を置き換え',
+  proposed_subtask: '「{{parentTitle}}」のサブタスク {{title}}',
   why_waits_subtasks: 'サブタスク待ち',
   why_subtask_finished: '完了報告済み。親タスクとともに終了します',
   why_ended_with_parent: '「{{title}}」とともに終了',

@@ -11,6 +11,9 @@ export interface ProposedTask {
   agent: string
   plan: boolean
   autonomy: Autonomy
+  /** The task that it is to be a subtask of. */
+  parent?: string
+  parentTitle?: string
   /** The earlier tasks of the same card that it waits for, by their index. */
   after: number[]
 }
@@ -51,9 +54,10 @@ export interface Proposal {
 export function wordingOf(content: ProposalContent): { title: Text; text: Text | null } {
   if (content.kind === 'act') return actInWords(content.act)
   if (content.kind === 'goal') return draftInWords(content)
-  const items = content.tasks.map(({ title, prompt, repo, agent, autonomy, plan }) =>
-    text(plan ? 'proposed_task_planning' : 'proposed_task', { title, repo, agent, autonomy, prompt }),
-  )
+  const items = content.tasks.map(({ title: own, parentTitle, prompt, repo, agent, autonomy, plan }) => {
+    const title = parentTitle === undefined ? own : text('proposed_subtask', { title: own, parentTitle })
+    return text(plan ? 'proposed_task_planning' : 'proposed_task', { title, repo, agent, autonomy, prompt })
+  })
   const titles = headline(content.tasks.map(({ title }) => title).join('; '))
   return {
     title: text('proposed_tasks', { count: items.length, titles }),

@@ -5,7 +5,7 @@ import { record } from '../change.ts'
 import { wakeManager } from '../following/following.ts'
 import type { Policy } from '../policy.ts'
 import { tellAgent } from '../tasks/person.ts'
-import type { Task, TaskChange } from '../tasks/task.ts'
+import { isAbandoned, type Task, type TaskChange } from '../tasks/task.ts'
 import { headline, type Text, text, verbatim } from '../text/text.ts'
 
 const CALLS_REMEMBERED = 64
@@ -153,7 +153,7 @@ export function commandRan(change: TaskChange, call: ShellCall, at: number): voi
 /** `words` is null for a click on one of the buttons. */
 export function answerDeployAsk(change: TaskChange, ask: Ask, isAllowed: boolean, words: string | null): void {
   const line = ask.cause.type === 'act' ? ask.cause.held : null
-  if (change.unit.ending?.kind === 'abandoned') return
+  if (isAbandoned(change.unit)) return
   if (line === null) {
     if (words !== null) tellAgent(change, text('tell_about_act', { command: ask.text ?? '', words }), ask.id)
     return

@@ -1,5 +1,6 @@
 import type { Policy } from '../policy.ts'
 import { isOverBudget } from '../tasks/budget.ts'
+import { isPersonAtTerminal } from '../tasks/control.ts'
 import { isDialogOnScreen, type Task, type TaskChange } from '../tasks/task.ts'
 import { type Text, type TextCode, text } from '../text/text.ts'
 import { isUnsettled, type Message } from './message.ts'
@@ -159,9 +160,17 @@ function whyAllWait(task: Task): Text | null {
   return isDialogOnScreen(task) ? text('waits_dialog') : null
 }
 
+function standBack({ unit: task, now, policy }: TaskChange): void {
+  for (const message of task.messages.filter(({ purpose }) => purpose === 'feedback')) {
+    if (isPersonAtTerminal(task, now, policy)) message.standsBack = true
+    else delete message.standsBack
+  }
+}
+
 /** Keeps each waiting message's reason true. The first in line keeps the one that the last try gave it. */
 export function explainWaiting(change: TaskChange): void {
   const task = change.unit
+  standBack(change)
   const next = nextToSend(task, change.policy)
   for (const message of waiting(task)) {
     if (message.send) continue

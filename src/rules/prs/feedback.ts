@@ -2,7 +2,7 @@ import { closeByFact, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import { tellFromVigie } from '../messages/queue.ts'
 import type { Policy } from '../policy.ts'
-import { isPersonAtTerminal, standingBackUntil } from '../tasks/control.ts'
+import { standingBackUntil } from '../tasks/control.ts'
 import { tellAgent } from '../tasks/person.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
@@ -113,14 +113,6 @@ export function feedbackDueAt(task: Task, pr: Pr, policy: Policy): number | null
   if (task.ending || task.readOnly) return null
   if (troubles.rounds >= policy.feedbackRounds) return troubles.askedAbout === waitingIds(troubles) ? null : 0
   return standingBackUntil(task, policy) ?? 0
-}
-
-/** A round that has not left yet stands back too. */
-export function holdQueuedFeedback({ unit: task, now, policy }: TaskChange): void {
-  for (const message of task.messages.filter(({ purpose }) => purpose === 'feedback')) {
-    if (isPersonAtTerminal(task, now, policy)) message.standsBack = true
-    else delete message.standsBack
-  }
 }
 
 function waitingIds({ waiting }: Troubles): string {

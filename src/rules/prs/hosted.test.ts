@@ -100,6 +100,19 @@ describe('feedback', () => {
     expect(feedback(world)).toEqual([expect.stringContaining('Broken at c1')])
   })
 
+  test('that had not left when a person came to the terminal waits for them, and lets their words pass', () => {
+    const world = publishedTask()
+    fail(world, 'c1')
+    world.type('One moment')
+    world.tell('Look at the fixture')
+    world.deliver()
+    expect(world.messages().slice(-2)).toMatchObject([{ why: 'waits_standing_back' }, { status: 'delivered' }])
+    world.pass(15 * MINUTE)
+    expect(world.effects).toContain('deliver')
+    world.deliver()
+    expect(world.messages().at(-2)).toMatchObject({ purpose: 'feedback', status: 'delivered' })
+  })
+
   test('that was mended while held is not sent, unless it comes back', () => {
     const world = publishedTask()
     world.type('One moment')
@@ -109,6 +122,40 @@ describe('feedback', () => {
     expect(feedback(world)).toEqual([])
     read(world, { conflicts: true })
     expect(feedback(world)).toHaveLength(1)
+  })
+})
+
+describe('a draft', () => {
+  const link = (world: TaskWorld) =>
+    world.server((change) => linkPr(change, reading({ state: 'draft' }), 'app', change.now))
+
+  test('asks nothing while its agent works, and is a review once the task is certified', () => {
+    const world = runningTask()
+    link(world)
+    expect(world.asks()).toEqual([])
+    world.finish()
+    certify(world, 'c1')
+    expect([world.openKinds(), world.why()]).toEqual([['review'], expect.stringContaining('PR #1 is a draft')])
+    read(world, {})
+    expect(world.openKinds()).toEqual(['merge'])
+  })
+
+  test('is a review after a push to it, too', () => {
+    const world = publishingTask()
+    link(world)
+    expect(world.asks()).toEqual([])
+    world.server((change) => published(change, 'c1', reading({ state: 'draft' })))
+    expect(world.openKinds()).toEqual(['review'])
+  })
+
+  test('is one fact however often it is read: what a person closed or reopened stays so', () => {
+    const world = publishedTask()
+    const merge = world.open('merge')
+    read(world, { state: 'draft' })
+    world.close(world.open('review'))
+    world.reopen(merge)
+    read(world, { state: 'draft' })
+    expect([world.openKinds(), world.offer(merge).verbs]).toEqual([['merge'], []])
   })
 })
 

@@ -1,7 +1,7 @@
 import { causeGone, openAsks, raiseAsk } from '../asks/lifecycle.ts'
 import { reviewUnlessOffered } from '../certificates/review-ask.ts'
 import { record } from '../change.ts'
-import type { Task, TaskChange } from '../tasks/task.ts'
+import { isAbandoned, type Task, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { noteTroubles } from './feedback.ts'
 import { type HostedPrReading, keyOf, type PrKey } from './hosted.ts'
@@ -61,7 +61,7 @@ export function linkPr(
   byVigie = false,
 ): void {
   const task = change.unit
-  if (task.unlinkedPrs.includes(keyOf(reading)) || task.ending?.kind === 'abandoned') return
+  if (task.unlinkedPrs.includes(keyOf(reading)) || isAbandoned(task)) return
   if (!findHosted(task, reading)) {
     const { state: _, head, mergeCommit, base, branch, ...found } = reading
     const hosted = { ...found, byVigie, held: null, examined: '', askedAbout: '', remarks: [], waiting: [], rounds: 0 }

@@ -52,7 +52,7 @@ export function isInterrupted(task: Task): boolean {
 
 export function resumeTask(change: TaskChange): void {
   const task = change.unit
-  if (task.ending?.kind === 'abandoned') throw new Refusal('conflict', 'task_abandoned')
+  if (isAbandoned(task)) throw new Refusal('conflict', 'task_abandoned')
   if (task.session.phase === 'queued') throw new Refusal('conflict', 'task_not_started')
   if (task.readOnly && !canResume(task)) throw new Refusal('conflict', 'adopted_still_running')
   // A second resume finds the first one's process, and makes no other.

@@ -1,7 +1,7 @@
 import type { Autonomy } from '../facts.ts'
 import { isUnmerged } from '../prs/pr.ts'
 import { type Text, text } from '../text/text.ts'
-import { hasProcess, type Task } from './task.ts'
+import { hasProcess, isAbandoned, type Task } from './task.ts'
 
 const AUTONOMY_RANK: Record<Autonomy, number> = { default: 0, edits: 1, full: 2 }
 
@@ -29,7 +29,7 @@ export function noticesOf(task: Task): Text[] {
     task.transcriptProblem,
     forgeNotice(task),
     isLive && task.session.absentSince !== null && text('notice_absent', { absentAt: task.session.absentSince }),
-    isLive && !task.readOnly && task.ending?.kind === 'abandoned' && text('notice_still_running'),
+    isLive && !task.readOnly && isAbandoned(task) && text('notice_still_running'),
     isLive && !task.ending && isBelowItsAutonomy(task) && text('notice_lower_autonomy', { autonomy: task.autonomy }),
     ...(task.strays ?? []).map(({ title }) => text('notice_stray_session', { title })),
     ...task.background.map((command) => text('notice_background', { command })),

@@ -8,12 +8,12 @@ import { Refusal } from '../refusal.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { acceptResult, requireNotEnded } from './ending.ts'
 import { personSpoke, reopenTask } from './reopening.ts'
-import type { TaskChange } from './task.ts'
+import { isAbandoned, type TaskChange } from './task.ts'
 
 /** A person's words, on their way to the agent. */
 export function tellAgent(change: TaskChange, body: Text, askId: string | null = null): Message {
   if (change.unit.readOnly) throw new Refusal('conflict', 'adopted_read_only')
-  if (change.unit.ending?.kind === 'abandoned') throw new Refusal('conflict', 'task_abandoned')
+  if (isAbandoned(change.unit)) throw new Refusal('conflict', 'task_abandoned')
   personSpoke(change, change.now)
   withdrawPointless(change, text('withdrawn_person_stepped_in'), ({ purpose }) => purpose === 'nudge')
   return queueMessage(change, { purpose: askId ? 'answer' : 'words', body, askId })

@@ -12,7 +12,7 @@ import { claimPr, dropMissingClaims } from '../prs/linking.ts'
 import { Refusal } from '../refusal.ts'
 import { headline, type Text, text, verbatim } from '../text/text.ts'
 import { reopenTask, wasDone } from './reopening.ts'
-import type { DeliveredFile, TaskChange } from './task.ts'
+import { type DeliveredFile, isAbandoned, type TaskChange } from './task.ts'
 
 const REPORTS_REMEMBERED = 50
 
@@ -25,7 +25,7 @@ export function isNewReport({ unit }: TaskChange, id: string | null): boolean {
 }
 
 function requireNotAbandoned({ unit }: TaskChange): void {
-  if (unit.ending?.kind === 'abandoned') throw new Refusal('conflict', 'report_task_abandoned')
+  if (isAbandoned(unit)) throw new Refusal('conflict', 'report_task_abandoned')
 }
 
 function agentMovedOn(change: TaskChange, evidence: Text): void {

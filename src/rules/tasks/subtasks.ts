@@ -8,7 +8,7 @@ import { text, verbatim } from '../text/text.ts'
 import { stopWaitingFor } from './dependencies.ts'
 import { endTask } from './ending.ts'
 import { reopenTask } from './reopening.ts'
-import { isSettled, type Subtask, type Task, type TaskChange } from './task.ts'
+import { isAbandoned, isSettled, type Subtask, type Task, type TaskChange } from './task.ts'
 
 const MAX_SUBTASKS = 100
 
@@ -31,13 +31,16 @@ export function hasRoomForSubtasks({ repo, workplace }: Task): boolean {
   return repo !== null && (workplace.branch !== null || workplace.kind === 'shared')
 }
 
-export function addSubtask(change: TaskChange, { id, title }: Pick<Task, 'id' | 'title'>): void {
-  const parent = change.unit
+export function requireOpenToSubtasks(parent: Task): void {
   if (parent.readOnly) throw new Refusal('conflict', 'adopted_read_only')
   if (isSettled(parent)) throw new Refusal('conflict', 'subtask_too_late')
   if (parent.subtasks.length >= MAX_SUBTASKS)
     throw new Refusal('conflict', 'subtasks_too_many', { limit: MAX_SUBTASKS })
-  parent.subtasks.push({ id, title, state: 'open' })
+}
+
+export function addSubtask(change: TaskChange, { id, title }: Pick<Task, 'id' | 'title'>): void {
+  requireOpenToSubtasks(change.unit)
+  change.unit.subtasks.push({ id, title, state: 'open' })
   record(change, text('journal_subtask_added', { title }), verbatim(id))
 }
 
@@ -64,7 +67,7 @@ export function subtaskChanged(change: TaskChange, child: Task): void {
   record(change, text(`journal_subtask_${state}`, params))
   if (state === 'open') {
     const hasResult = parent.certificate?.verified || parent.accepted || (parent.parent && parent.finish)
-    if (hasResult && parent.ending?.kind !== 'abandoned') reopenTask(change, text('journal_subtask_open', params))
+    if (hasResult && !isAbandoned(parent)) reopenTask(change, text('journal_subtask_open', params))
   } else if (!parent.ending) {
     const hasNoBranch = state === 'finished' && child.workplace.kind === 'shared'
     const body = text(hasNoBranch ? 'tell_shared_subtask_finished' : `tell_subtask_${state}`, params)

@@ -30,9 +30,16 @@ export function receiptRows(text: string, width: number): Row[] {
 
 function contentRows({ content, text }: ProposalView, width: number): Row[] {
   if (content.kind !== 'tasks') return text ? wrap(width, span(text)) : []
-  const tasks = content.tasks.map(({ title, prompt, repo, agent, autonomy, plan, after }, index) => {
+  const tasks = content.tasks.map(({ title, prompt, repo, agent, autonomy, plan, parentTitle, after }, index) => {
     const waits = after.length > 0 && t.card.after(after.map((other) => other + 1))
-    const facts = dotted(repo, agent, t.card.autonomy[autonomy], plan && t.card.planFirst, waits)
+    const facts = dotted(
+      repo,
+      agent,
+      t.card.autonomy[autonomy],
+      plan && t.card.planFirst,
+      parentTitle !== undefined && t.card.subtaskOf(parentTitle),
+      waits,
+    )
     return marked(width, span(`${index + 1}. `, 'dim'), span(title, 'bold'), span(`\n${facts}\n`, 'dim'), span(prompt))
   })
   return spaced(wrap(width, span(content.understood)), ...tasks)

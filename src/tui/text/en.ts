@@ -68,6 +68,7 @@ export const english = {
     continue: 'Continue',
     continueHint: 'keep talking; it stays pending',
     mayMergeAndDeploy: 'May merge and deploy without asking',
+    subtaskOf: 'subtask of {{title}}',
     planFirst: 'plan first',
     autonomy: { default: '', edits: 'edits freely', full: 'full autonomy' },
     after: 'after {{numbers}}',

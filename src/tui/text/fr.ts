@@ -67,6 +67,7 @@ export const french = {
     continue: 'Continuer',
     continueHint: 'poursuivre la discussion ; elle reste en attente',
     mayMergeAndDeploy: 'Peut fusionner et déployer sans demander',
+    subtaskOf: 'sous-tâche de {{title}}',
     planFirst: 'plan d’abord',
     autonomy: { default: '', edits: 'modifications permises', full: 'autonomie totale' },
     after: 'après {{numbers}}',

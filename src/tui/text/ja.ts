@@ -61,6 +61,7 @@ export const japanese = {
     continue: '続行',
     continueHint: '承認待ちのまま会話を続けます',
     mayMergeAndDeploy: '確認なしのマージとデプロイを許可',
+    subtaskOf: '{{title}} のサブタスク',
     planFirst: '先に計画',
     autonomy: { default: '', edits: '編集を許可', full: '完全自律' },
     after: '{{numbers}} の後',

@@ -27,7 +27,7 @@ function toggled(tasks: ProposedTask[], ticked: number[], index: number): number
 export function ProposedTasks({ tasks, ticked, onTicked }: Props): ReactNode {
   return (
     <ul className="proposed-tasks">
-      {tasks.map(({ title, prompt, repo, agent, plan, autonomy, after }, index) => (
+      {tasks.map(({ title, prompt, repo, agent, plan, autonomy, parentTitle, after }, index) => (
         <li key={index} data-unticked={!ticked.includes(index) || undefined}>
           <div className="tagged">
             <label>
@@ -44,6 +44,7 @@ export function ProposedTasks({ tasks, ticked, onTicked }: Props): ReactNode {
             {autonomy !== 'default' && (
               <span className={autonomy === 'full' ? 'tag is-failed' : 'tag'}>{t.launch.autonomies[autonomy]}</span>
             )}
+            {parentTitle && <span className="faint">{t.tasks.subtaskOf(parentTitle)}</span>}
             {after.length > 0 && (
               <span className="faint">{t.chat.proposal.after(after.map((one) => tasks[one]?.title ?? ''))}</span>
             )}

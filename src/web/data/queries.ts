@@ -51,10 +51,10 @@ export function useRepos(): UseQueryResult<RepoView[]> {
   return useQuery({ queryKey: ['repos'], queryFn: async () => (await call('GET /api/repos')).items })
 }
 
-export function useInbox(whose?: 'everyone'): UseQueryResult<InboxView> {
+export function useInbox(whose?: 'everyone', settled?: number): UseQueryResult<InboxView> {
   return useQuery({
-    queryKey: ['inbox', whose],
-    queryFn: () => call('GET /api/inbox', { whose }),
+    queryKey: ['inbox', whose, settled],
+    queryFn: () => call('GET /api/inbox', { whose, settled }),
     placeholderData: keepPreviousData,
   })
 }

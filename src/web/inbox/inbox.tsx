@@ -4,6 +4,7 @@ import { useCanWrite, usePeople } from '../data/people.ts'
 import { useInbox, useLineCount, useTasks } from '../data/queries.ts'
 import { useSteadyRows } from '../steady/use-steady-rows.ts'
 import { t } from '../text/words.ts'
+import { Button } from '../ui/button.tsx'
 import { Empty } from '../ui/empty.tsx'
 import { Fold } from '../ui/fold.tsx'
 import { ReadState } from '../ui/notes.tsx'
@@ -11,6 +12,8 @@ import { Switch } from '../ui/switch.tsx'
 import { Lines } from './lines.tsx'
 import { Settled } from './settled.tsx'
 import { useLineKeys } from './use-line-keys.ts'
+
+const SETTLED_STEP = 250
 
 function OtherTasks(): ReactNode {
   const { data: tasks = [] } = useTasks('active')
@@ -25,7 +28,8 @@ export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
   const Heading = isDocked ? 'h2' : 'h1'
   const [scope, setScope] = useState<keyof typeof t.inbox.scopes>('mine')
   const whose = scope === 'everyone' ? scope : undefined
-  const inbox = useInbox(whose)
+  const [settledLimit, setSettledLimit] = useState<number>()
+  const inbox = useInbox(whose, settledLimit)
   const count = useLineCount(whose)
   const isTeam = (usePeople().data?.length ?? 0) > 1
   const hasScopes = useCanWrite() && isTeam && !isDocked
@@ -73,6 +77,11 @@ export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
             ) : (
               <Fold key={key} title={t.inbox.settled} count={settled.length}>
                 <Settled asks={settled} />
+                {inbox.data.moreSettled && (
+                  <Button tone="quiet" onClick={() => setSettledLimit((settledLimit ?? 0) + SETTLED_STEP)}>
+                    {t.showMore}
+                  </Button>
+                )}
               </Fold>
             ),
           )}

@@ -28,6 +28,7 @@ export const completion = {
     'Subtask {{id}} starts from your branch as it is committed now. You will be told when it has finished.',
   reply_subtask_finished: 'Finish recorded. Your parent task merges your branch: end your turn.',
   status_subtask: 'Subtask {{id}} ({{state}}): {{title}}',
+  proposed_subtask: '{{title}}, a subtask of “{{parentTitle}}”',
   why_waits_subtasks: 'Waits for its subtasks',
   why_subtask_finished: 'Finished; it ends with its parent',
   why_ended_with_parent: 'Ended with “{{title}}”',
