@@ -111,6 +111,7 @@ export async function openApp({ home, url, env, settings, clock, log, programs }
       env,
       hosts: settings.github.hosts,
       mergeMethod: settings.github.mergeMethod ?? null,
+      timeoutMs: settings.timings.forgeTimeoutMs,
       now: clock.now,
     }),
     events: new EventEmitter<AppEvents>().setMaxListeners(0),

@@ -36,6 +36,7 @@ const timings = section({
   recoverWithin: value.timer.prefault('10m'),
   goalPatrolEvery: value.timer.prefault('15m'),
   prsEvery: value.timer.prefault('1m'),
+  forgeTimeout: value.timer.prefault('10s'),
   nodeBeatEvery: value.timer.prefault('5s'),
   nodeSilentAfter: value.timer.prefault('30s'),
   sweepEvery: value.timer.prefault('1m'),

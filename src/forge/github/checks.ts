@@ -4,7 +4,6 @@ import type { HostedPrReading, PrRemark } from '../../rules/prs/hosted.ts'
 import { joinRepo, repositoryField } from './addresses.ts'
 import type { Connection } from './connection.ts'
 import { allPages, pageInfo, pageOf } from './pages.ts'
-import { callTimeoutMs } from './send.ts'
 
 /** A cancelled run is left out: it is mostly the sibling of one that failed. */
 const failures = ['FAILURE', 'ERROR', 'TIMED_OUT', 'STARTUP_FAILURE']
@@ -60,7 +59,7 @@ async function downloadLog(connection: Connection, repo: string, job: number): P
   const { status, headers } = await connection.rest('GET', repo, `actions/jobs/${job}/logs`, { redirect: 'manual' })
   if (status !== 302) return ''
   try {
-    const response = await fetch(String(headers.location), { signal: AbortSignal.timeout(callTimeoutMs) })
+    const response = await fetch(String(headers.location), { signal: AbortSignal.timeout(connection.timeoutMs) })
     if (!response.ok || !response.body) return ''
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader()
     let end = ''

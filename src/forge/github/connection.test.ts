@@ -61,6 +61,11 @@ describe('rate limits', () => {
 })
 
 describe('failures', () => {
+  test('a call is given up at the limit that is set', async () => {
+    const { forge, openPr } = await gitHubRig({ timeoutMs: 0 })
+    expect((await failureOf(forge.read([openPr().key]))).why.code).toBe('github_timed_out')
+  })
+
   test.each([
     ['outage', 'status page'],
     ['hang', 'did not answer in time'],

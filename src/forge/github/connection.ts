@@ -11,6 +11,8 @@ import { type Token, tokenRefused } from './token.ts'
 /** All of Vigie's calls to one host, one at a time. A reply below 500 is returned, unless it is a 401 or a limit. */
 export interface Connection {
   host: string
+  /** How long one call may take. */
+  timeoutMs: number
   rest(method: Call['method'], repo: string, path: string, options?: Pick<Call, 'body' | 'redirect'>): Promise<Reply>
   /** What is missing, or hidden from the token, is null in the data. */
   query<Data>(shape: z.ZodType<Data>, query: string, variables: object): Promise<Data>
@@ -22,7 +24,12 @@ export interface Connection {
 const betweenWritesMs = 1000
 const hiddenTypes = ['NOT_FOUND', 'FORBIDDEN']
 
-export function connect(host: string, api: Api, findToken: () => Promise<Token>, now: () => number): Connection {
+export function connect(
+  host: string,
+  api: Api,
+  findToken: () => Promise<Token>,
+  { now, timeoutMs }: { now: () => number; timeoutMs: number },
+): Connection {
   const inTurn = serialByKey()
   let token: Token | null = null
   let limitedUntil = 0
@@ -42,7 +49,7 @@ export function connect(host: string, api: Api, findToken: () => Promise<Token>,
     const used = remembered ?? (await findToken())
     if (used.secret === refused?.secret) throw tokenRefused(host, used)
     token = used
-    const reply = await send(host, used.secret, call)
+    const reply = await send(host, used.secret, call, timeoutMs)
     if (reply.status !== 401) return reply
     token = null
     if (remembered) return sendWithToken(call, used)
@@ -63,7 +70,7 @@ export function connect(host: string, api: Api, findToken: () => Promise<Token>,
     return reply
   }
 
-  /** Calls that were waiting behind a failure share it, or each would take its own 10 s to time out. */
+  /** Calls that were waiting behind a failure share it, or each would take its own time to fail. */
   function enqueue(call: Call, kind: 'read' | 'write'): Promise<Reply> {
     const failureBefore = lastFailure
     return inTurn(host, async () => {
@@ -77,6 +84,7 @@ export function connect(host: string, api: Api, findToken: () => Promise<Token>,
 
   return {
     host,
+    timeoutMs,
     requireNoLimit,
     async requireToken() {
       token ??= await findToken()

@@ -20,13 +20,17 @@ interface GitHubOptions {
   hosts: Record<string, { api?: string }>
   /** Null takes the first that the repository allows. */
   mergeMethod: MergeMethod | null
+  timeoutMs: number
   now?: () => number
 }
 
-export function createGitHubForge({ env, hosts, mergeMethod, now = Date.now }: GitHubOptions): HostedForge {
+export function createGitHubForge({ env, hosts, mergeMethod, timeoutMs, now = Date.now }: GitHubOptions): HostedForge {
   const apis = apisOf(hosts)
   const connections = new Map(
-    [...apis].map(([host, api]) => [host, connect(host, api, () => findToken(host, [...apis.keys()], env), now)]),
+    [...apis].map(([host, api]) => [
+      host,
+      connect(host, api, () => findToken(host, [...apis.keys()], env), { now, timeoutMs }),
+    ]),
   )
 
   function connectionTo(repo: string): Connection {

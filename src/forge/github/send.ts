@@ -10,8 +10,6 @@ export interface Call {
   redirect?: 'manual'
 }
 
-export const callTimeoutMs = 10_000
-
 const apiVersion = '2022-11-28'
 const ignore = (): void => {}
 const silence = { debug: ignore, info: ignore, warn: ignore, error: ignore }
@@ -19,10 +17,15 @@ const silence = { debug: ignore, info: ignore, warn: ignore, error: ignore }
 let loaded: Promise<Octokit> | undefined
 
 /** One request. Octokit's errors hold its headers, so none of them leaves this function. */
-export async function send(host: string, secret: string, { method, url, body, redirect }: Call): Promise<Reply> {
+export async function send(
+  host: string,
+  secret: string,
+  { method, url, body, redirect }: Call,
+  timeoutMs: number,
+): Promise<Reply> {
   loaded ??= import('@octokit/core').then((core) => new core.Octokit({ userAgent: 'vigie', log: silence }))
   const octokit = await loaded
-  const signal = AbortSignal.timeout(callTimeoutMs)
+  const signal = AbortSignal.timeout(timeoutMs)
   const headers = { authorization: `Bearer ${secret}`, 'x-github-api-version': apiVersion }
   const outcome: { response?: Reply; cause?: { cause?: { code?: string } } } = await octokit
     .request({ method, url, headers, ...(body && { data: body }), request: { signal, redirect, log: silence } })

@@ -10,9 +10,9 @@ export const repo = 'github.test/acme/app'
 
 /** The GitHub forge on a clock of the test's, and a checkout of acme/app, or of its `fork`, on the branch `task`. */
 export async function gitHubRig(
-  options: RepoOptions & { fork?: string; mergeAsync?: boolean; mergeMethod?: MergeMethod } = {},
+  options: RepoOptions & { fork?: string; mergeAsync?: boolean; mergeMethod?: MergeMethod; timeoutMs?: number } = {},
 ) {
-  const { fork, mergeAsync, mergeMethod = null, ...repoOptions } = options
+  const { fork, mergeAsync, mergeMethod = null, timeoutMs = 10_000, ...repoOptions } = options
   const dir = scratchFolder()
   const github = await startGitHub(dir, { mergeAsync })
   onTestFinished(github.close)
@@ -22,7 +22,7 @@ export async function gitHubRig(
 
   const clock = { now: Date.now() }
   const forgeWith = (env: NodeJS.ProcessEnv, hosts: object = github.settings.hosts) =>
-    createGitHubForge({ env, hosts, mergeMethod, now: () => clock.now })
+    createGitHubForge({ env, hosts, mergeMethod, timeoutMs, now: () => clock.now })
   const place = { target: repo, source: `github.test/${fork ?? app}`, remote: 'origin' }
 
   function pushFile(file = 'a', content = 'ours') {
