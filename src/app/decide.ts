@@ -1,15 +1,14 @@
 import { type Actor, SERVER } from '../rules/actor.ts'
 import type { Change, Unit } from '../rules/change.ts'
-import { absorbTask } from '../rules/tasks/adoption.ts'
 import { awaitedIds, dependencyChanged } from '../rules/tasks/dependencies.ts'
 import { waitsOnlyForSlot } from '../rules/tasks/launch.ts'
 import { holdsSlot, parentChanged, subtaskChanged, subtaskState } from '../rules/tasks/subtasks.ts'
 import type { Task, TaskChange } from '../rules/tasks/task.ts'
 import { isLost, lossChanged } from '../rules/workspace/workspace.ts'
-import { queuedTasks, taskIdsOfConversation } from '../store/task-queries.ts'
-import { retireAbsorbed } from '../store/units.ts'
+import { queuedTasks } from '../store/task-queries.ts'
 import type { App } from './app.ts'
 import { fillSlots } from './slots.ts'
+import { mergeTwins } from './tasks/twins.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from './transaction.ts'
 import { applyToUnit, readUnit } from './units/changes.ts'
 import type { UnitKind } from './units/kind.ts'
@@ -33,23 +32,6 @@ async function tellFamily(transaction: Transaction, before: Task, after: Task): 
   if (after.workplace.state === before.workplace.state && (!after.ending || before.ending)) return
   for (const { id } of after.subtasks) {
     await applyToTask(transaction, await taskIn(transaction, id), SERVER, (change) => parentChanged(change, after))
-  }
-}
-
-/** The task that Vigie runs survives; between equals, the one that has just moved into the conversation. */
-async function mergeTwins(transaction: Transaction, moved: Task): Promise<void> {
-  const { app, writing } = transaction
-  const ids = await taskIdsOfConversation(writing.db, moved.conversation?.id ?? '')
-  for (const id of ids.filter((other) => other !== moved.id)) {
-    const [mover, twin] = [await taskIn(transaction, moved.id), await taskIn(transaction, id)]
-    const [survivor, absorbed] = mover.readOnly && !twin.readOnly ? [twin, mover] : [mover, twin]
-    const revision = await retireAbsorbed(writing, absorbed.id, survivor.id)
-    transaction.afterCommit.push(() => {
-      app.events.emit('task', absorbed.id, null)
-      app.events.emit('changed', { taskId: absorbed.id, revision })
-    })
-    await applyToTask(transaction, survivor, SERVER, (change) => absorbTask(change, absorbed))
-    if (isLost(absorbed)) await applyToWorkspace(transaction, SERVER, (change) => lossChanged(change, absorbed, false))
   }
 }
 

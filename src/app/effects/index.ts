@@ -23,6 +23,7 @@ import { certify } from './certify.ts'
 import { DELIVERY_RETRY_MS, deliverNext } from './deliver.ts'
 import { merge, publish, readPrs, readRemarks } from './prs.ts'
 import { cleanUp, launch, stop, watchStart } from './session.ts'
+import { clearAbsorbed, stopStraySessions } from './strays.ts'
 
 async function look(app: App, id: string): Promise<void> {
   await lookAtSession(app, id)
@@ -49,8 +50,11 @@ async function answerDialog(app: App, id: string): Promise<EffectOutcome> {
 
 type Run = (app: App, subject: string) => Promise<EffectOutcome>
 
-function once(effect: (app: App, taskId: string) => Promise<unknown>): Run {
-  return (app, taskId) => effect(app, taskId).then(() => undefined)
+function once(...steps: ((app: App, taskId: string) => Promise<unknown>)[]): Run {
+  return async (app, taskId) => {
+    for (const step of steps) await step(app, taskId)
+    return undefined
+  }
 }
 
 export const effects: Record<EffectKind, Run> = {
@@ -72,8 +76,8 @@ export const effects: Record<EffectKind, Run> = {
   integrate: once(integrate),
   goal_pr: advancePr,
   goal_turn: once(takeGoalTurn),
-  stop: once(stop),
-  clean_up: once(cleanUp),
+  stop: once(stop, stopStraySessions),
+  clean_up: once(clearAbsorbed, cleanUp),
   chat_turn: once(takeChatTurn),
   carry_out: once(carryOut),
   wave: once(runWaves),

@@ -5,7 +5,7 @@ import type { AgentFact } from '../facts.ts'
 import { text, verbatim } from '../text/text.ts'
 import { applyFact } from './agent-facts.ts'
 import { blankTask } from './create.ts'
-import type { Task, TaskChange } from './task.ts'
+import { hasProcess, type Task, type TaskChange } from './task.ts'
 
 export type Adoption = Parameters<typeof blankTask>[0] & {
   startedAt: number
@@ -31,6 +31,21 @@ export function adoptedSessionBack(change: TaskChange): void {
   record(change, text('journal_session_started'))
 }
 
+/** The other's session and worktree outlive it, and are from now on this task's to stop and to clean up. */
+function takeOverLeavings(task: Task, other: Task): void {
+  const { id, title, workplace, strays = [] } = other
+  if (other.readOnly || other.host !== task.host) return
+  const own = hasProcess(other) ? [{ id, title, stopping: false }] : []
+  task.strays = [...(task.strays ?? []), ...strays, ...own]
+  const { kind, state, root, path, branch, earlier = [] } = workplace
+  if (kind !== 'own' || root !== task.workplace.root || !branch) return
+  task.workplace.earlier = [
+    ...(task.workplace.earlier ?? []),
+    ...earlier,
+    ...(state === 'ready' ? [{ path, branch }] : []),
+  ]
+}
+
 /** Two tasks turned out to be one conversation. This one keeps all that the other had. */
 export function absorbTask(change: TaskChange, other: Task): void {
   const task = change.unit
@@ -46,6 +61,8 @@ export function absorbTask(change: TaskChange, other: Task): void {
   if (other.prs.some(({ merging }) => merging)) change.effects.add('merge')
   task.files.push(...other.files)
   task.tokens += other.tokens
+  task.subtasks.push(...other.subtasks)
+  takeOverLeavings(task, other)
   const { path, branch } = other.workplace
   record(change, text('journal_absorbed', { title: other.title }), verbatim([path, branch].filter(Boolean).join(' ')))
 }
