@@ -8,6 +8,8 @@ export type RefusalKind =
 export class Refusal extends Error {
   readonly kind: RefusalKind
   readonly text: Text
+  /** Said after it, to the caller alone. */
+  postscript: Text | null = null
 
   constructor(kind: RefusalKind, code: TextCode, params: TextParams = {}) {
     super(inWords(text(code, params)))

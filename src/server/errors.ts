@@ -21,7 +21,10 @@ export function describeError(
   error: unknown,
   say: Say = inWords,
 ): { status: ContentfulStatusCode; code: string; message: string } {
-  if (error instanceof Refusal) return { status: STATUSES[error.kind], code: error.text.code, message: say(error.text) }
+  if (error instanceof Refusal) {
+    const message = [error.text, error.postscript ?? []].flat().map(say).join('\n')
+    return { status: STATUSES[error.kind], code: error.text.code, message }
+  }
   const outage = outageOf(error, app.home)
   if (outage) return { status: STATUSES.unavailable, code: outage.text.code, message: say(outage.text) }
   app.log.error({ err: error }, 'a request failed')

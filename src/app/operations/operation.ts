@@ -2,11 +2,13 @@ import * as z from 'zod'
 import { sayTo } from '../../languages/say.ts'
 import type { Actor } from '../../rules/actor.ts'
 import { Refusal } from '../../rules/refusal.ts'
+import { controlNote } from '../../rules/tasks/control.ts'
 import type { Reader } from '../../rules/text/language.ts'
 import type { Say } from '../../rules/text/words.ts'
 import type { Person } from '../../store/records.ts'
 import type { App } from '../app.ts'
 import { handledOnHost } from '../nodes/calls.ts'
+import { readTask } from '../read-task.ts'
 import type { Caller } from '../tokens.ts'
 
 export interface PersonCall {
@@ -94,7 +96,13 @@ export async function perform(
 ): Promise<unknown> {
   if (declared.access === 'task') {
     if (caller.kind !== 'task') throw new Refusal('forbidden', 'forbidden_for_person')
-    return declared.handle({ app, taskId: caller.id, reportId, meta }, parseInput(declared.input, input))
+    try {
+      return await declared.handle({ app, taskId: caller.id, reportId, meta }, parseInput(declared.input, input))
+    } catch (error) {
+      // Like any other reply to an agent's tool, a refusal says who has control.
+      if (error instanceof Refusal) error.postscript = controlNote(await readTask(app, caller.id))
+      throw error
+    }
   }
   const person = requirePerson(caller, declared.access)
   const actor = { kind: 'person', id: person.id } as const
