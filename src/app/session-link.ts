@@ -7,9 +7,9 @@ import { agentNamed } from './agents.ts'
 import type { App } from './app.ts'
 import { changeTask } from './decide.ts'
 import { deliverNext, takeNotes } from './effects/deliver.ts'
-import { gateCall } from './gate.ts'
 import { binFolder, sessionFolder, sessionName, spoolFolder } from './paths.ts'
 import { catchUp } from './sensors/transcripts.ts'
+import { gateCall } from './tasks/gate.ts'
 import { taskToken } from './tokens.ts'
 
 async function observe(app: App, task: Task, facts: AgentFact[]): Promise<void> {

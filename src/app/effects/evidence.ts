@@ -8,9 +8,9 @@ import { subtaskState } from '../../rules/tasks/subtasks.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import type { App } from '../app.ts'
 import { checkFile } from '../delivered-files.ts'
-import { descendantsOf } from '../family.ts'
 import { readTask } from '../read-task.ts'
 import { readTaskBranch } from '../sensors/branches.ts'
+import { descendantsOf } from '../tasks/family.ts'
 import { ticketEvidence } from '../waves/evidence.ts'
 
 async function branchEvidence(task: Task): Promise<BranchEvidence | null> {

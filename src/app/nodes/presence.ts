@@ -14,7 +14,7 @@ import { installedAgentNames } from '../agents.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
 import { coalesced } from '../sensors/coalesce.ts'
-import { fillSlots } from '../slots.ts'
+import { fillSlots } from '../tasks/slots.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 
 export async function factsOf(app: Pick<App, 'settings' | 'env' | 'url' | 'home'>): Promise<NodeFacts> {

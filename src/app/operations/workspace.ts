@@ -17,7 +17,7 @@ import {
   workspaceName,
 } from '../repo-changes.ts'
 import { requireShareable, viewRepo } from '../repos.ts'
-import { openSites } from '../slots.ts'
+import { openSites } from '../tasks/slots.ts'
 import { listOf } from '../views/schemas.ts'
 import { repoView, workspaceView } from '../views/workspace-schemas.ts'
 import { operation, pageFrom, paging, words } from './operation.ts'

@@ -5,8 +5,8 @@ import type { Task } from '../../rules/tasks/task.ts'
 import { isLost, lossChanged } from '../../rules/workspace/workspace.ts'
 import { taskIdsOfConversation } from '../../store/task-queries.ts'
 import { retireAbsorbed } from '../../store/units.ts'
-import { fillSlots } from '../slots.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from '../transaction.ts'
+import { fillSlots } from './slots.ts'
 
 async function isBelow(transaction: Transaction, task: Task, ancestor: Task): Promise<boolean> {
   const parent = task.parent && (await taskIn(transaction, task.parent))

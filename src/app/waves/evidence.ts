@@ -5,7 +5,7 @@ import type { Ticket } from '../../rules/waves/queue.ts'
 import { isStanding } from '../../rules/waves/task-tickets.ts'
 import type { TicketEvidence } from '../../rules/waves/ticket-checks.ts'
 import type { App } from '../app.ts'
-import { descendantsOf } from '../family.ts'
+import { descendantsOf } from '../tasks/family.ts'
 import { inCheckout } from './places.ts'
 import { readQueue } from './queue.ts'
 

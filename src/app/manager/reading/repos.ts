@@ -7,7 +7,7 @@ import type { App } from '../../app.ts'
 import { onHost } from '../../nodes/calls.ts'
 import { readTask } from '../../read-task.ts'
 import { repoNamed, viewRepo } from '../../repos.ts'
-import { diffOfTask } from '../../task-diff.ts'
+import { diffOfTask } from '../../tasks/task-diff.ts'
 import { managerTool } from '../tool.ts'
 import { after, asLine, FOR_READING, recordsPage, sliceOf, taskId, textPage } from './pages.ts'
 

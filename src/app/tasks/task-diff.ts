@@ -1,10 +1,10 @@
-import { readDiff } from '../host/diff.ts'
-import { branchHead } from '../host/refs.ts'
-import { Refusal } from '../rules/refusal.ts'
-import type { App } from './app.ts'
-import { hostOfTask, onHost } from './nodes/calls.ts'
-import { readTask } from './read-task.ts'
-import type { DiffView } from './views/completion-schemas.ts'
+import { readDiff } from '../../host/diff.ts'
+import { branchHead } from '../../host/refs.ts'
+import { Refusal } from '../../rules/refusal.ts'
+import type { App } from '../app.ts'
+import { hostOfTask, onHost } from '../nodes/calls.ts'
+import { readTask } from '../read-task.ts'
+import type { DiffView } from '../views/completion-schemas.ts'
 
 async function readTaskDiff(app: App, id: string): Promise<DiffView> {
   const task = await readTask(app, id)

@@ -1,6 +1,6 @@
-import type { Task } from '../rules/tasks/task.ts'
-import type { App } from './app.ts'
-import { readTask } from './read-task.ts'
+import type { Task } from '../../rules/tasks/task.ts'
+import type { App } from '../app.ts'
+import { readTask } from '../read-task.ts'
 
 /** Its subtasks and theirs, parents first. What lies below an abandoned one was abandoned with it. */
 export async function descendantsOf(app: App, task: Task): Promise<Task[]> {
