@@ -76,7 +76,8 @@ export function Inbox({ isDocked = false }: { isDocked?: boolean }): ReactNode {
               </Fold>
             ) : (
               <Fold key={key} title={t.inbox.settled} count={settled.length}>
-                <Settled asks={settled} />
+                {/* New rows wait for the pointer to leave, but not those that it has just asked for. */}
+                <Settled key={inbox.isPlaceholderData ? 'loading' : settledLimit} asks={settled} />
                 {inbox.data.moreSettled && (
                   <Button tone="quiet" onClick={() => setSettledLimit((settledLimit ?? 0) + SETTLED_STEP)}>
                     {t.showMore}
