@@ -47,7 +47,8 @@ export function personOn(rig: Rig, { id, name }: KnownTask) {
   async function hasAllBeenSent() {
     const { messages } = await read()
     for (const { id: messageId, text } of messages.filter(({ status }) => status === 'failed')) {
-      const entry = rig.ledger.entries.find(({ words }) => text.includes(words))
+      // The last, since an answer's message also quotes its question.
+      const entry = rig.ledger.entries.findLast(({ words }) => text.includes(words))
       if (entry) entry.retries = (entry.retries ?? 0) + 1
       await rig.call('POST /api/tasks/{id}/messages/{messageId}/retry', { id, messageId })
     }
