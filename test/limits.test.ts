@@ -208,10 +208,9 @@ test('a ticket may hold 10,000 paths and a message of 256 KiB, and is checked an
   const { id, call } = await launchDepositor(vigie)
   const paths = Array.from({ length: 10_001 }, (_, index) => `generated/folder ${index % 50}/fichier é ${index}.txt`)
   writeFiles(vigie.repo, Object.fromEntries(paths.map((path) => [path, 'same\n'])))
-  await expect(call('POST /api/report/deposit_ticket', { paths, message: 'All' })).rejects.toMatchObject({
-    status: 413,
-    code: 'ticket_too_many_paths',
-  })
+  await expect(call('POST /api/report/deposit_ticket', { paths, message: 'All' })).rejects.toMatchObject(
+    refusedFor('ticketPaths'),
+  )
   await call('POST /api/report/deposit_ticket', { paths: paths.slice(1), message: LARGEST })
   await vigie.until(id, { tickets: [{ state: 'queued' }] })
   await endDay(vigie)

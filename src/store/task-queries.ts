@@ -5,8 +5,6 @@ import type { Label, Task } from '../rules/tasks/task.ts'
 import { newestFirst, type Page, type PageRequest } from './pages.ts'
 import { type Db, foldTitle, stateOf, wholeMs, withoutNul } from './units.ts'
 
-export type { Page }
-
 export interface TaskFilter extends PageRequest {
   labels: readonly Label[]
   ids?: string[] | undefined

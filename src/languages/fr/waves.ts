@@ -19,7 +19,7 @@ export const waves = {
   pins_in_circle: 'Des dépôts s’épinglent en boucle ({{repos}}) ; retirez un des `pins` de .vigie.yaml.',
   pin_unknown_repo: '`pins` cite {{name}}, qui n’est pas un dépôt d’ici ; ajoutez-le, ou corrigez .vigie.yaml.',
   queue_full: 'La file de commits a atteint sa limite de {{limit}} tickets ; redéposez après la prochaine vague.',
-  ticket_too_many_paths: 'Un ticket liste au plus {{limit}} chemins ; scindez-le.',
+  ticket_too_many_paths: 'Un ticket liste au plus {{limit}} chemins (limits.ticketPaths) ; scindez-le.',
   ticket_path_outside: '{{path}} est hors du dépôt {{root}} ; ne listez que ses fichiers.',
   ticket_path_in_git: '{{path}} est dans .git, qui n’est jamais commité ; retirez-le de la liste.',
   ticket_path_is_folder: '{{path}} est un dossier ; listez ses fichiers un par un.',

@@ -19,7 +19,7 @@ export const waves = {
     'リポジトリのピン留めが循環しています（{{repos}}）。.vigie.yaml の `pins` から 1 つ削除してください。',
   pin_unknown_repo: '`pins` の {{name}} は登録されていないリポジトリです。追加するか、.vigie.yaml を修正してください。',
   queue_full: 'コミットキューが上限の {{limit}} 件に達しています。次のウェーブの後に再提出してください。',
-  ticket_too_many_paths: 'チケットのパスは {{limit}} 件までです。分割してください。',
+  ticket_too_many_paths: 'チケットのパスは {{limit}} 件（limits.ticketPaths）までです。分割してください。',
   ticket_path_outside: '{{path}} はリポジトリ {{root}} の外にあります。リポジトリ内のファイルだけを指定してください。',
   ticket_path_in_git: '{{path}} はコミット対象外の .git 内にあります。外してください。',
   ticket_path_is_folder: '{{path}} はフォルダーです。ファイルを 1 つずつ指定してください。',

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { asData } from '../../../manager/data.ts'
-import type { Page } from '../../../store/task-queries.ts'
+import type { Page } from '../../../store/pages.ts'
 import { EVERY_LANE } from '../tool.ts'
 
 const PAGE_CHARACTERS = 12_000

@@ -28,7 +28,7 @@ export const waves = {
   settings_file_used_twice: '{{place}}: "{{key}}" names a file that has another role; give each file one.',
 
   queue_full: 'The commit queue holds its limit of {{limit}} tickets; deposit again after the next wave.',
-  ticket_too_many_paths: 'A ticket lists at most {{limit}} paths; split it.',
+  ticket_too_many_paths: 'A ticket lists at most {{limit}} paths (limits.ticketPaths); split it.',
   ticket_path_outside: '{{path}} is outside the repository {{root}}; list only its own files.',
   ticket_path_in_git: '{{path}} is inside .git, which is never committed; leave it out.',
   ticket_path_is_folder: '{{path}} is a folder; list its files one by one.',
