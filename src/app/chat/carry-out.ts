@@ -6,10 +6,10 @@ import type { Approval, Proposal, ProposalContent, ProposedTask } from '../../ru
 import { approvedProposal, carriedOut, notCarriedOut } from '../../rules/chat/proposals.ts'
 import type { GoalDraft } from '../../rules/goals/draft.ts'
 import { outageOf } from '../../rules/outage.ts'
-import { Refusal } from '../../rules/refusal.ts'
-import { type Text, text } from '../../rules/text/text.ts'
+import { text } from '../../rules/text/text.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
+import { reasonOf } from '../faults.ts'
 import { planGoal } from '../goals/register.ts'
 import { planLaunch } from '../launching.ts'
 import type { Transaction } from '../transaction.ts'
@@ -72,12 +72,6 @@ export async function planProposal(
   }
 }
 
-function reasonOf(app: App, error: unknown): Text {
-  if (error instanceof Refusal) return error.text
-  app.log.error({ err: error }, 'carrying out a proposal failed')
-  return text('fault', { error: String(error) })
-}
-
 /** What it starts commits with its end and its receipts, so a crash can neither lose it nor start it twice. */
 async function carryOutOne(app: App, person: string, { id, content }: Proposal, approval: Approval): Promise<void> {
   try {
@@ -88,7 +82,7 @@ async function carryOutOne(app: App, person: string, { id, content }: Proposal, 
     })
   } catch (error) {
     if (app.closing.aborted || outageOf(error, app.home)) throw error
-    const why = reasonOf(app, error)
+    const why = reasonOf(app, 'carrying out a proposal', error)
     await changeConversation(app, person, (change) => {
       notCarriedOut(change, id, why)
       announce(change, { kind: 'blocked', heading: text('proposal_not_carried_out', { id, why }) })
