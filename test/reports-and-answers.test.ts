@@ -1,6 +1,14 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { launchWithToken } from './support/session-token.ts'
+import { contentOf } from './support/shell-tasks.ts'
 import { startVigie } from './support/vigie.ts'
+
+test('a command agent is told where to work and how to report', async () => {
+  const vigie = await startVigie()
+  const { worktree, branch } = await vigie.launch({ prompt: 'echo "$VIGIE_PROTOCOL" > told' })
+  await expect.poll(() => contentOf(join(worktree, 'told'))).toMatch(new RegExp(`${branch}.*vigie report finish`, 's'))
+})
 
 test('an answer has one effect however often it is sent, and every ended ask can be listed', async () => {
   const timings = { foldAfter: '1ms' }

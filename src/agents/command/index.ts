@@ -6,7 +6,7 @@ import { type Text, text } from '../../rules/text/text.ts'
 import { inWords } from '../../rules/text/words.ts'
 import type { AgentAdapter, OutgoingMessage, SessionLink } from '../adapter.ts'
 import { submit } from '../paste.ts'
-import { sharedProtocol } from '../protocol.ts'
+import { commandProtocolFor } from '../protocol.ts'
 import { outputFile, takesBracketedPaste, trimOutput } from './output.ts'
 import { readPromptLine } from './prompt-line.ts'
 
@@ -100,9 +100,8 @@ export const commandAdapter: AgentAdapter = {
   async launch(session, prompt, unheard) {
     await writeFile(outputFile(session), '', { mode: 0o600 })
     const { words, carriedIds } = withMessages(await instructions(session), unheard)
-    const isShared = session.task().workplace.kind === 'shared'
-    const protocol: Record<string, string> = isShared ? { VIGIE_PROTOCOL: sharedProtocol(session.task()) } : {}
-    const env = { VIGIE_PROMPT: words, ...protocol, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
+    const protocol = commandProtocolFor(session.task())
+    const env = { VIGIE_PROMPT: words, VIGIE_PROTOCOL: protocol, ...(prompt ? {} : { VIGIE_RESUMED: '1' }) }
     return { command: session.program.command, env, carriesPrompt: true, carriedIds, outputFile: outputFile(session) }
   },
 
