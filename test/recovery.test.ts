@@ -1,8 +1,10 @@
-import { copyFileSync, existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { copyFileSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DatabaseSync } from '@photostructure/sqlite'
 import { expect, test } from 'vitest'
+import { spool } from '../src/client/spool.ts'
 import { git } from './support/git.ts'
+import { launchWithToken } from './support/session-token.ts'
 import { contentOf, journalCount, launchScript, script } from './support/shell-tasks.ts'
 import { startVigie } from './support/vigie.ts'
 
@@ -83,15 +85,32 @@ test('reports made while the server is down are applied once and in order, and t
   writeFileSync(go, '')
   await expect.poll(() => vigie.tmux.panes()).toMatchObject([{ dead: true }])
   // As when the server dies between applying a report and removing its file.
-  const spool = join(vigie.home, 'spool')
-  const question = readdirSync(spool).sort()[0]
-  copyFileSync(join(spool, question), join(spool, `9${question}`))
+  const folder = join(vigie.home, 'spool')
+  const question = readdirSync(folder).sort()[0]
+  copyFileSync(join(folder, question), join(folder, `9${question}`))
   await vigie.start()
 
   await vigie.until(id, { session: 'closed', asks: [{ kind: 'merge' }] })
   const reports = (await vigie.journal(id)).filter(({ by }) => by === 'agent').map(({ text }) => text)
   expect(reports).toEqual(['Asked “Which colour?”', 'Milestone: One', 'Milestone: Two', 'Finished: Done'])
-  expect([(await vigie.call('GET /api/asks')).items.length, existsSync(join(spool, question))]).toEqual([1, false])
+  expect([(await vigie.call('GET /api/asks')).items.length, existsSync(join(folder, question))]).toEqual([1, false])
+})
+
+test('a finish that waited in the spool does not cover an amendment that came meanwhile', async () => {
+  const vigie = await startVigie()
+  const { id, token } = await launchWithToken(vigie, script.commit('a.txt'))
+  // It is kept where the server does not look yet, as when the watch on the spool misses it.
+  const kept = join(vigie.folder, 'kept')
+  mkdirSync(kept)
+  spool(kept, { path: '/api/report/finish', headers: { authorization: `Bearer ${token}` }, body: '{"summary":"Done"}' })
+  await vigie.call('POST /api/tasks/{id}/amendments', { id, text: 'Use tabs' })
+  await expect.poll(() => vigie.heard(id)).toContain('Use tabs')
+  await vigie.until(id, { amendments: [{ status: 'applied' }] })
+  for (const name of readdirSync(kept)) renameSync(join(kept, name), join(vigie.home, 'spool', name))
+
+  await expect.poll(async () => (await vigie.task(id)).certificate).not.toBeNull()
+  const { certificate } = await vigie.task(id)
+  expect(certificate?.checks.filter(({ result }) => result === 'failed')).toMatchObject([{ name: 'amendments' }])
 })
 
 test('a program that runs once and exits finds the requested changes in its next prompt', async () => {

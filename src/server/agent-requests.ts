@@ -25,6 +25,7 @@ export async function handleHook(
   app: App,
   caller: Caller,
   call: HookCall,
+  keptAt: number | null = null,
 ): Promise<Exclude<HookReply, { missedReport: unknown }>> {
   const id = requireTask(caller)
   const task = await readTask(app, id)
@@ -35,6 +36,6 @@ export async function handleHook(
   if (!('missedReport' in reply)) return reply
   const { tool: name, input, id: reportId } = reply.missedReport
   const tool = tools.find((candidate) => candidate.name === name)
-  if (tool) await perform(app, tool, { caller, input, reportId })
+  if (tool) await perform(app, tool, { caller, input, reportId, keptAt })
   return { output: null }
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import { readdir, readFile, rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join } from 'node:path'
 import * as z from 'zod'
 import { createFileWatcher } from '../agents/transcript/watch.ts'
 import type { App } from '../app/app.ts'
@@ -43,9 +43,10 @@ async function replay(app: App, file: string, heldUp: Set<string>): Promise<'don
   if (heldUp.has(caller.id)) return 'kept'
   const { path, headers, input } = request
   const route = routes.find((candidate) => candidate.path === path && candidate.declared.access === 'task')
+  const keptAt = Number.parseInt(basename(file), 10) || null
   try {
-    if (route) await perform(app, route.declared, { caller, input, ...reportContext((name) => headers[name]) })
-    else await handleHook(app, caller, { payload: input, ticket: null, replayed: true, signal: app.closing })
+    if (route) await perform(app, route.declared, { caller, input, keptAt, ...reportContext((name) => headers[name]) })
+    else await handleHook(app, caller, { payload: input, ticket: null, replayed: true, signal: app.closing }, keptAt)
   } catch (error) {
     if (!(error instanceof Refusal)) {
       app.log.error({ err: error, task: caller.id }, 'replaying a report failed')

@@ -25,6 +25,8 @@ export interface TaskCall {
   taskId: string
   /** Tells a replay from a new report. */
   reportId: string | null
+  /** When a report that was kept for later was made; null for one that comes at once. */
+  keptAt: number | null
   /** What the agent's client says about the call. */
   meta: Record<string, unknown>
 }
@@ -86,18 +88,22 @@ export interface Request {
   input: unknown
   reader?: Reader
   reportId?: string | null
+  keptAt?: number | null
   meta?: Record<string, unknown>
 }
 
 export async function perform(
   app: App,
   declared: Operation,
-  { caller, input, reader = { language: 'en' }, reportId = null, meta = {} }: Request,
+  { caller, input, reader = { language: 'en' }, reportId = null, keptAt = null, meta = {} }: Request,
 ): Promise<unknown> {
   if (declared.access === 'task') {
     if (caller.kind !== 'task') throw new Refusal('forbidden', 'forbidden_for_person')
     try {
-      return await declared.handle({ app, taskId: caller.id, reportId, meta }, parseInput(declared.input, input))
+      return await declared.handle(
+        { app, taskId: caller.id, reportId, keptAt, meta },
+        parseInput(declared.input, input),
+      )
     } catch (error) {
       // Like any other reply to an agent's tool, a refusal says who has control.
       if (error instanceof Refusal) error.postscript = controlNote(await readTask(app, caller.id))

@@ -178,7 +178,8 @@ export const reportOperations = {
     output: reportReplyView,
     handle: (call, { summary }) =>
       mainAgentReport(call, (change) => {
-        if (!reportFinish(change, withinMessageLimit(call.app, summary))) return text('reply_finish_ignored')
+        if (!reportFinish(change, withinMessageLimit(call.app, summary), call.keptAt))
+          return text('reply_finish_ignored')
         return text(change.unit.parent ? 'reply_subtask_finished' : 'reply_finished')
       }),
   }),

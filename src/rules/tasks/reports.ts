@@ -116,18 +116,20 @@ export function reportFiles(change: TaskChange, files: Omit<DeliveredFile, 'at'>
 }
 
 /** Returns false when it is ignored, because a certificate stands or the result is already accepted. */
-export function reportFinish(change: TaskChange, summary: string): boolean {
+export function reportFinish(change: TaskChange, summary: string, keptAt: number | null = null): boolean {
   requireNotAbandoned(change)
   const task = change.unit
   const entry = text('journal_finished', { summary })
+  // An amendment that the agent read while its report waited in the spool came too late for it.
+  const at = Math.min(keptAt ?? Infinity, change.now)
   agentMovedOn(change, entry)
   if (task.certificate?.verified || wasDone(task)) {
     // A commit that nobody has seen yet may be about to void the certificate.
     change.effects.add('read_branch')
-    task.finish ??= { summary, at: change.now }
+    task.finish ??= { summary, at }
     return false
   }
-  task.finish = { summary, at: change.now }
+  task.finish = { summary, at }
   if (task.session.closing) task.session.closing.lost = false
   record(change, entry)
   withdrawPointless(
