@@ -113,6 +113,20 @@ test('a finish that waited in the spool does not cover an amendment that came me
   expect(certificate?.checks.filter(({ result }) => result === 'failed')).toMatchObject([{ name: 'amendments' }])
 })
 
+test('a question that waited in the spool until its session had closed comes back with the next', async () => {
+  const vigie = await startVigie()
+  const { id, token } = await launchWithToken(vigie)
+  await vigie.call('POST /api/tasks/{id}/stop', { id })
+  await vigie.until(id, { session: 'closed' })
+  const headers = { authorization: `Bearer ${token}` }
+  spool(join(vigie.home, 'spool'), { path: '/api/report/ask', headers, body: '{"question":"Which colour?"}' })
+  await expect.poll(() => journalCount(vigie, id, 'journal_ask_opened')).toBe(1)
+  expect(await vigie.task(id)).toMatchObject({ label: 'session_closed', asks: [] })
+
+  await vigie.call('POST /api/tasks/{id}/resume', { id })
+  await vigie.until(id, { asks: [{ title: 'Which colour?' }] })
+})
+
 test('a program that runs once and exits finds the requested changes in its next prompt', async () => {
   const work = `printf '%s' "$VIGIE_PROMPT" > prompt.txt; git add .; git commit -qm Work; ${script.finish}`
   const vigie = await startVigie({ config: { agents: { once: { command: ['sh', '-c', work] } } } })

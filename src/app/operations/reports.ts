@@ -9,6 +9,7 @@ import {
   reportResolved,
   reportSteps,
 } from '../../rules/tasks/reports.ts'
+import { closeWithSession } from '../../rules/tasks/session.ts'
 import { text } from '../../rules/text/text.ts'
 import { decide } from '../decide.ts'
 import { keepFile } from '../delivered-files.ts'
@@ -87,12 +88,13 @@ export const reportOperations = {
       mainAgentReport(call, (change) => {
         const asked = { question: withinMessageLimit(call.app, question), choices, key, default: preferred }
         const dueAt = due === undefined ? null : timeOf(due)
-        const { id } = reportAsk(change, {
+        const ask = reportAsk(change, {
           ...asked,
           blocker: kind === 'blocker',
           dueAt,
         })
-        return text(dueAt !== null && dueAt <= change.now ? 'reply_asked_past_due' : 'reply_asked', { id })
+        if (call.keptAt !== null) closeWithSession(change, [ask])
+        return text(dueAt !== null && dueAt <= change.now ? 'reply_asked_past_due' : 'reply_asked', { id: ask.id })
       }),
   }),
 

@@ -20,6 +20,21 @@ function needsLiveAgent({ cause }: Ask): boolean {
   return ['agent', 'dialog', 'startup', 'api_failure', 'budget', 'refusals', 'control'].includes(cause.type)
 }
 
+/** Also for an ask that waited in the spool until its session had closed. */
+export function closeWithSession(change: TaskChange, asks: Ask[]): void {
+  const { session } = change.unit
+  if (session.phase !== 'closed') return
+  const closed = closeByFact(change, asks, {
+    rule: 'session_closed',
+    fact: String(session.run),
+    why: text('ended_session_closed'),
+    evidence: session.closing?.why,
+  })
+  for (const ask of closed) {
+    if (ask.kind === 'question' || ask.cause.type === 'agent') ask.held = 'until_resume'
+  }
+}
+
 export function closeSession(change: TaskChange, { why: seenWhy, lost, evidence = null }: Closing): void {
   const task = change.unit
   const { session } = task
@@ -35,15 +50,7 @@ export function closeSession(change: TaskChange, { why: seenWhy, lost, evidence 
   abandonDialogs(change)
   releaseCalls(change)
   if (!task.ending && !task.finish) keepCheckpoint(change, why)
-  const closed = closeByFact(change, openAsks(change).filter(needsLiveAgent), {
-    rule: 'session_closed',
-    fact: String(session.run),
-    why: text('ended_session_closed'),
-    evidence: why,
-  })
-  for (const ask of closed) {
-    if (ask.kind === 'question' || ask.cause.type === 'agent') ask.held = 'until_resume'
-  }
+  closeWithSession(change, openAsks(change).filter(needsLiveAgent))
   recallSends(change)
   change.effects.add('read_branch')
 }
