@@ -28,7 +28,7 @@ const TYPES = [
 ]
 const ATTACHMENT_TYPES = ['queued_command', 'hook_additional_context']
 
-const LINKS = '(?:"parentUuid":(?:"[\\w-]*"|null),"isSidechain":(?:false|true),(?:"agentId":"[\\w-]*",)?)?'
+const LINKS = '(?:"parentUuid":(?:"[\\w-]{36}"|null),"isSidechain":(?:false|true),(?:"agentId":"[\\w-]*",)?)?'
 const OTHER_TYPE = `"type":"(?!(?:${TYPES.join('|')})")`
 const OTHER_ATTACHMENT = `"attachment":\\{"type":"(?!(?:${ATTACHMENT_TYPES.join('|')})")`
 const bookkeeping = new RegExp(`\\{${LINKS}(?:${OTHER_TYPE}|${OTHER_ATTACHMENT})`, 'y')

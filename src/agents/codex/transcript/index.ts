@@ -13,7 +13,7 @@ const WRAPPERS = ['event_msg', 'response_item', 'turn_context', 'session_meta']
 const UNREAD_EVENTS = ['thread_settings_applied', 'exec_command_end', 'patch_apply_end', 'agent_reasoning']
 const CWD = /^<environment_context>[\s\S]*?<cwd>(.+?)<\/cwd>/
 
-const STAMPS = '"timestamp":"[\\w:.-]*",(?:"ordinal":\\d+,)?'
+const STAMPS = '"timestamp":"[\\w:.-]{24}",(?:"ordinal":\\d+,)?'
 const OTHER_TYPE = `(?!(?:${WRAPPERS.join('|')})")\\w+","payload":\\{`
 const UNREAD_EVENT = `event_msg","payload":\\{"type":"(?:${UNREAD_EVENTS.join('|')})"`
 const bookkeeping = new RegExp(`\\{${STAMPS}"type":"(?:${OTHER_TYPE}|${UNREAD_EVENT})`, 'y')
