@@ -1,7 +1,8 @@
-// `npm run bench -- NAME…` runs those measures; with no name, all of them. docs/performance.md gives the method.
+// `npm run bench -- [--stated] [NAME…]` runs those measures, or all of them. docs/performance.md gives the method.
 import { cpus, loadavg } from 'node:os'
 import { ensureBuilt } from '../scripts/lib/fresh-build.mjs'
 import { fail } from '../scripts/lib/project.mjs'
+import { GROWTH_HEADING, growthRows, TIMES } from './lib/growth.mjs'
 import { tidyUp } from './lib/scratch.mjs'
 import { idle } from './measures/idle.mjs'
 import { hook, latency } from './measures/load.mjs'
@@ -15,30 +16,52 @@ import { start } from './measures/start.mjs'
 import { wave } from './measures/wave.mjs'
 
 const MEASURES = { page, reading, latency, hook, idle, smoothness, start, scale, prs, wave, nodes }
+/** These take how many times the stated size to run at, and give `costs` with their rows. */
+const SIZED = ['reading', 'latency', 'hook', 'idle', 'start', 'scale', 'prs', 'wave']
+const HEADING = ['Measure', 'Vigie', 'Baseline', 'Target']
 
-function rowOf({ measure, value, baseline = '', target = '', isMet }) {
-  const verdict = isMet === undefined ? '' : isMet ? 'met' : '**missed**'
-  return `| ${[measure, value, baseline, target, verdict].join(' | ')} |`
+function printHeading(cells) {
+  console.log(`| ${cells.join(' | ')} | Verdict |\n|${'---|'.repeat(cells.length + 1)}`)
 }
 
-const names = process.argv.slice(2)
-const unknown = names.find((name) => !Object.hasOwn(MEASURES, name))
-if (unknown) fail(`There is no measure ${unknown}; use ${Object.keys(MEASURES).join(', ')}.`)
+function printRow(cells, isMet) {
+  if (isMet === false) process.exitCode = 1
+  console.log(`| ${cells.join(' | ')} | ${isMet === undefined ? '' : isMet ? 'met' : '**missed**'} |`)
+}
+
+async function measureEach(names, times, onRows) {
+  try {
+    for (const name of names) onRows(await MEASURES[name](times))
+  } finally {
+    await tidyUp()
+  }
+}
+
+const words = process.argv.slice(2)
+const asked = words.filter((word) => word !== '--stated')
+const unknown = asked.find((name) => !Object.hasOwn(MEASURES, name))
+if (unknown) fail(`There is no measure ${unknown}; use ${Object.keys(MEASURES).join(', ')}, and --stated for one size.`)
 if (process.platform !== 'linux') fail('The benchmark reads /proc; run it on Linux.')
+const names = Object.keys(MEASURES).filter((name) => asked.length === 0 || asked.includes(name))
 ensureBuilt()
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => tidyUp().then(() => process.exit(1)))
 
 const loadBefore = loadavg()[0].toFixed(1)
-console.log('| Measure | Vigie | Baseline | Target | Verdict |\n|---|---|---|---|---|')
-try {
-  for (const [name, measure] of Object.entries(MEASURES)) {
-    if (names.length > 0 && !names.includes(name)) continue
-    const rows = await measure()
-    console.log(rows.map(rowOf).join('\n'))
-    if (rows.some(({ isMet }) => isMet === false)) process.exitCode = 1
-  }
-} finally {
-  await tidyUp()
+const stated = []
+printHeading(HEADING)
+await measureEach(names, 1, (rows) => {
+  stated.push(...rows)
+  for (const { measure, value, baseline = '', target = '', isMet } of rows)
+    printRow([measure, value, baseline, target], isMet)
+})
+
+const sized = words.includes('--stated') ? [] : names.filter((name) => SIZED.includes(name))
+if (sized.length > 0) {
+  console.log()
+  printHeading(GROWTH_HEADING)
+  await measureEach(sized, TIMES, (rows) => {
+    for (const { cells, isMet } of growthRows(stated, rows)) printRow(cells, isMet)
+  })
 }
 const machine = `${cpus().length} × ${cpus()[0].model}, Node ${process.versions.node}`
 console.log(`\n${machine}. Load average: ${loadBefore} before, ${loadavg()[0].toFixed(1)} after.`)

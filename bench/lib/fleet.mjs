@@ -21,9 +21,9 @@ export function writeNextLine(session) {
 }
 
 /** Two in three are Claude Code's. Each starts at a different place in its recording. */
-async function writeTranscripts(folder) {
+async function writeTranscripts(folder, count) {
   const [claude, codex] = [await loadRecordings('claude'), await loadRecordings('codex')]
-  return Array.from({ length: SESSIONS }, (_, index) => {
+  return Array.from({ length: count }, (_, index) => {
     const recordings = index % 3 === 2 ? codex : claude
     const [recording, conversation] = [recordings[index % recordings.length], randomUUID()]
     const path =
@@ -34,6 +34,15 @@ async function writeTranscripts(folder) {
     while (session.position < 12 + (index % 41)) writeNextLine(session)
     return session
   })
+}
+
+function register(folder, pid, sessionId) {
+  const entry = { pid, sessionId, status: 'busy', statusUpdatedAt: Date.now() }
+  writeFileSync(inFolder(folder, `.claude/sessions/${pid}.json`), JSON.stringify(entry))
+}
+
+export function hookOf({ transcript }, event) {
+  return { session_id: 'hooked', transcript_path: transcript, permission_mode: 'default', hook_event_name: event }
 }
 
 /** Each session has a process, found as the real one is: in Claude Code's registry, or by Codex's lock. */
@@ -49,9 +58,7 @@ async function giveProcesses(folder, sessions) {
   const pids = createInterface({ input: shell.stdout })[Symbol.asyncIterator]()
   for (const { recording, conversation: sessionId } of sessions) {
     const pid = Number((await pids.next()).value)
-    const entry = { pid, sessionId, status: 'busy', statusUpdatedAt: Date.now() }
-    if (recording.agent === 'claude')
-      writeFileSync(inFolder(folder, `.claude/sessions/${pid}.json`), JSON.stringify(entry))
+    if (recording.agent === 'claude') register(folder, pid, sessionId)
   }
 }
 
@@ -66,20 +73,34 @@ async function launchHookedTask({ folder, env }, vigie) {
     if (ask) throw new Error(`The stand-in agent did not start: ${ask.title} ${ask.text}`)
     await setTimeout(100)
   }
-  return { url: vigie.url, token: token(), transcript: inFolder(folder, '.claude/projects/hooked/hooked.jsonl') }
+  const hooked = {
+    url: vigie.url,
+    token: token(),
+    transcript: inFolder(folder, '.claude/projects/hooked/hooked.jsonl'),
+  }
+  // It then starts as the real one does: with a transcript, an entry in the registry, and a hook.
+  const pid = Number(readFileSync(join(folder, 'pid'), 'utf8'))
+  writeFileSync(hooked.transcript, '')
+  register(folder, pid, 'hooked')
+  await call(hooked, '/hook', { ...hookOf(hooked, 'SessionStart'), source: 'startup' })
+  return hooked
 }
 
-/** Vigie with default settings, following 1,000 sessions; and the baseline, watching the same files. */
-export const fleet = shared(async () => {
+/** Vigie with default settings, following so many times 1,000 sessions; and the baseline, watching the same files. */
+export const fleet = shared(async (times) => {
   const workspace = createWorkspace((folder) => ({
-    agents: { claude: { command: ['sh', '-c', `echo "$VIGIE_TOKEN" > ${folder}/token; exec cat`] } },
+    agents: {
+      claude: { command: ['sh', '-c', `echo $$ > ${folder}/pid; echo "$VIGIE_TOKEN" > ${folder}/token; exec cat`] },
+    },
   }))
-  const sessions = await writeTranscripts(workspace.folder)
+  const sessions = await writeTranscripts(workspace.folder, SESSIONS * times)
   await giveProcesses(workspace.folder, sessions)
   const paths = sessions.map(({ path }) => path)
   const [vigie, bare] = [await startVigie(workspace), await startBareServer(paths)]
-  const { items } = await call(vigie, '/api/adopt', { files: paths })
-  if (items.length !== SESSIONS) throw new Error(`Only ${items.length} sessions were adopted.`)
+  const items = []
+  for (let first = 0; first < paths.length; first += SESSIONS)
+    items.push(...(await call(vigie, '/api/adopt', { files: paths.slice(first, first + SESSIONS) })).items)
+  if (items.length !== paths.length) throw new Error(`Only ${items.length} sessions were adopted.`)
   for (const [index, { id }] of items.entries()) sessions[index].taskId = id
   return { workspace, sessions, vigie, bare, hooked: await launchHookedTask(workspace, vigie) }
 })

@@ -35,11 +35,12 @@ export function startProcess(program, args, options = {}) {
   return child
 }
 
-/** Several measures share what is slow to set up. */
+/** Several measures share what is slow to set up, until it is tidied away. */
 export function shared(make) {
   let made
-  return () => {
-    made ??= make()
+  return (...args) => {
+    if (!made) atEnd(() => (made = undefined))
+    made ??= make(...args)
     return made
   }
 }

@@ -20,9 +20,9 @@ async function watchCost(server) {
   return { cpuPercent: (100 * (cpuMs(pid) - cpuBefore)) / (performance.now() - startedAt), peakMib }
 }
 
-export async function idle() {
-  await underLoad()
-  const { vigie, bare } = await fleet()
+export async function idle(times) {
+  await underLoad(times)
+  const { vigie, bare } = await fleet(times)
   const servers = [vigie, bare, await startVigie(createWorkspace()), await startBareServer()]
   const [full, bareFull, empty, bareEmpty] = await Promise.all(servers.map(watchCost))
   const memory = (measure, own, baseline, limitMib) => ({
@@ -39,6 +39,10 @@ export async function idle() {
       baseline: `${bareFull.cpuPercent.toFixed(2)}%`,
       target: '≤ 1%',
       isMet: full.cpuPercent <= 1,
+      costs: [
+        { name: 'Idle CPU', amount: full.cpuPercent, unit: '% of a core' },
+        { name: 'Idle memory', amount: full.peakMib, unit: ' MiB' },
+      ],
     },
     memory('Idle memory, 1,000 sessions', full, bareFull, 200),
     memory('Idle memory, empty', empty, bareEmpty, 100),

@@ -1,10 +1,9 @@
 import { once } from 'node:events'
-import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout } from 'node:timers/promises'
 import { dist } from '../../scripts/lib/project.mjs'
 import { cpuMs, median, percentile, residentMib, rounded, spread } from '../lib/figures.mjs'
-import { fleet, writeNextLine } from '../lib/fleet.mjs'
+import { fleet, hookOf, writeNextLine } from '../lib/fleet.mjs'
 import { shared, startProcess } from '../lib/scratch.mjs'
 import { call, onEvents } from '../lib/servers.mjs'
 
@@ -44,12 +43,9 @@ async function timeEvents(server, keyOf) {
   }
 }
 
-function toolHook({ transcript }, count) {
+function toolHook(hooked, count) {
   return {
-    session_id: 'hooked',
-    transcript_path: transcript,
-    permission_mode: 'default',
-    hook_event_name: ['PreToolUse', 'PostToolUse', 'PostToolBatch'][count % 3],
+    ...hookOf(hooked, ['PreToolUse', 'PostToolUse', 'PostToolBatch'][count % 3]),
     tool_name: 'Bash',
     tool_input: { command: 'npm test', description: 'Run the tests' },
     tool_use_id: `toolu_${Math.floor(count / 3)}`,
@@ -62,14 +58,14 @@ async function timed(timesMs, work) {
   timesMs.push(performance.now() - startedAt)
 }
 
-async function replay({ sessions, vigie, bare, hooked }, durationMs) {
+async function replay({ sessions, vigie, bare, hooked }, times, durationMs) {
   const timers = [await timeEvents(vigie, ({ taskId }) => taskId), await timeEvents(bare, ({ path }) => path)]
   const [hooksMs, bareHooksMs] = [[], []]
   const cpuBefore = cpuMs(vigie.child.pid)
   const hooksTo = (server, timesMs) =>
     atRate(HOOKS_A_SECOND, durationMs, (count) => timed(timesMs, () => call(server, '/hook', toolHook(hooked, count))))
   const [lines] = await Promise.all([
-    atRate(LINES_A_SECOND, durationMs, (count) => {
+    atRate(LINES_A_SECOND * times, durationMs, (count) => {
       const [session, at] = [sessions[count % sessions.length], performance.now()]
       if (writeNextLine(session).isActivity) for (const timer of timers) timer.written(session, at)
     }),
@@ -83,15 +79,14 @@ async function replay({ sessions, vigie, bare, hooked }, durationMs) {
   return { rate: (1000 * lines) / durationMs, cpuPercent, resident, eventsMs, bareEventsMs, hooksMs, bareHooksMs }
 }
 
-export const underLoad = shared(async () => {
-  const running = await fleet()
-  writeFileSync(running.hooked.transcript, '')
-  await replay(running, WARM_UP_MS)
-  return replay(running, LOAD_MS)
+export const underLoad = shared(async (times) => {
+  const running = await fleet(times)
+  await replay(running, times, WARM_UP_MS)
+  return replay(running, times, LOAD_MS)
 })
 
-export async function latency() {
-  const { rate, cpuPercent, resident, eventsMs, bareEventsMs } = await underLoad()
+export async function latency(times) {
+  const { rate, cpuPercent, resident, eventsMs, bareEventsMs } = await underLoad(times)
   return [
     {
       measure: `Line written → event, p50 / p95 / p99; 1,000 sessions, ${rounded(rate)} lines/s`,
@@ -99,6 +94,11 @@ export async function latency() {
       baseline: spread(bareEventsMs),
       target: 'p95 ≤ 100 ms',
       isMet: percentile(eventsMs, 95) <= 100,
+      // The slowest is endless if a line got no event.
+      costs: [
+        { name: 'Line written → event, p95', amount: percentile(eventsMs, 95), unit: ' ms' },
+        { name: 'The slowest line', amount: percentile(eventsMs, 100), unit: ' ms' },
+      ],
     },
     {
       measure: 'Lines timed, and those that got no event',
@@ -106,13 +106,17 @@ export async function latency() {
       target: 'none lost',
       isMet: !eventsMs.includes(Infinity),
     },
-    { measure: 'CPU and memory under that load', value: `${rounded(cpuPercent)}% of a core, ${rounded(resident)} MiB` },
+    {
+      measure: 'CPU and memory under that load',
+      value: `${rounded(cpuPercent)}% of a core, ${rounded(resident)} MiB`,
+      costs: [{ name: 'CPU under that load', amount: cpuPercent, unit: '% of a core' }],
+    },
   ]
 }
 
-export async function hook() {
-  const { hooksMs, bareHooksMs } = await underLoad()
-  const { hooked } = await fleet()
+export async function hook(times) {
+  const { hooksMs, bareHooksMs } = await underLoad(times)
+  const { hooked } = await fleet(times)
   const [processMs, emptyMs] = [[], []]
   const run = (args, input) => {
     const child = startProcess(process.execPath, args, { env: { VIGIE_URL: hooked.url, VIGIE_TOKEN: hooked.token } })
@@ -130,6 +134,7 @@ export async function hook() {
       baseline: spread(bareHooksMs),
       target: 'p99 ≤ 10 ms',
       isMet: percentile(hooksMs, 99) <= 10,
+      costs: [{ name: 'Tool-call hook, p99', amount: percentile(hooksMs, 99), unit: ' ms' }],
     },
     {
       measure: 'Hook process, used for dialogs and starts only',

@@ -4,7 +4,7 @@ import { setTimeout } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { root } from '../../scripts/lib/project.mjs'
 import { cpuMs, rounded } from '../lib/figures.mjs'
-import { atEnd, scratchFolder } from '../lib/scratch.mjs'
+import { atEnd, scratchFolder, stop } from '../lib/scratch.mjs'
 import { call as callOnce, createRepo, createWorkspace, startVigie } from '../lib/servers.mjs'
 import { until } from '../lib/until.mjs'
 
@@ -46,24 +46,28 @@ async function launchWithPrs(vigie, folder, prs) {
   return id
 }
 
-async function followPrs(github) {
+async function followPrs(github, times) {
+  const tasks = TASKS * times
   const { folder, home, env } = createWorkspace((folder) => ({
     github: github.settings,
-    maxRunning: TASKS,
+    maxRunning: tasks,
     agents: { waiter: { command: ['sh', '-c', `echo "$VIGIE_TOKEN" > ${folder}/token-$VIGIE_TASK; exec cat`] } },
   }))
   const repo = createRepo({ folder, env })
   github.host(repo, REPO)
-  const seeded = github.seedPrs(REPO, PRS)
+  const seeded = github.seedPrs(REPO, PRS * times)
   const vigie = await startVigie({ home, env: { ...env, ...github.env, GIT_ALLOW_PROTOCOL: 'file' } })
   await call(vigie, '/api/repos', { path: repo })
-  const shares = Array.from({ length: TASKS }, (_, task) => seeded.filter((_, index) => index % TASKS === task))
-  return { vigie, ids: await Promise.all(shares.map((share) => launchWithPrs(vigie, folder, share))) }
+  const shares = Array.from({ length: tasks }, (_, task) => seeded.filter((_, index) => index % tasks === task))
+  const ids = []
+  while (shares.length > 0)
+    ids.push(...(await Promise.all(shares.splice(0, TASKS).map((share) => launchWithPrs(vigie, folder, share)))))
+  return { vigie, ids }
 }
 
-export async function prs() {
+export async function prs(times) {
   const github = await startDouble()
-  const { vigie, ids } = await followPrs(github)
+  const { vigie, ids } = await followPrs(github, times)
   const prsOf = async (id) => (await call(vigie, `/api/tasks/${id}`)).prs
   const { calls } = github
   const afterSetUp = calls.length
@@ -84,13 +88,19 @@ export async function prs() {
   const fresh = all.filter(({ checkedAt, stale }) => !stale && Date.parse(checkedAt) >= changedAt).length
   const drafts = all.filter(({ state }) => state === 'draft').map(({ number }) => number)
   if (drafts.join() !== String(PRS)) throw new Error('The change to one PR was not seen within a round.')
+  if (fresh !== PRS * times) throw new Error(`Only ${fresh} PRs were read within a round.`)
+  await stop(vigie.child)
   return [
     {
       measure: '1,000 open PRs kept fresh',
-      value: `${rounded(perMinute)} calls a minute, ${rounded(fresh)} fresh, ${rounded(cpuEachRoundMs)} ms of CPU a round`,
+      value: `${rounded(perMinute)} calls a minute, ${rounded(cpuEachRoundMs)} ms of CPU a round`,
       baseline: `${rounded(PRS)} calls, at one a PR`,
       target: `≤ ${MOST_CALLS} calls`,
-      isMet: perMinute <= MOST_CALLS && fresh === PRS,
+      isMet: perMinute <= MOST_CALLS,
+      costs: [
+        { name: 'Calls to GitHub', amount: perMinute, unit: ' a minute' },
+        { name: 'CPU for a round of PRs', amount: cpuEachRoundMs, unit: ' ms' },
+      ],
     },
   ]
 }

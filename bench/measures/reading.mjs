@@ -1,4 +1,4 @@
-import { appendFileSync, rmSync, statSync } from 'node:fs'
+import { appendFileSync, readFileSync, rmSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { root } from '../../scripts/lib/project.mjs'
@@ -8,19 +8,25 @@ import { scratchFolder, startProcess } from '../lib/scratch.mjs'
 import { withSourceFiles } from '../lib/tool-output.mjs'
 
 const MIB = 1024 * 1024
-const [SMALL_MIB, LARGE_MIB] = [150, 600]
+const SIZE_MIB = 600
+/** The file is this much new text, repeated. */
+const PART_MIB = 150
 const RUNS = 3
-/** Four times the file may cost this much more memory. */
+/** Ten times the file may cost this much more memory. */
 const FLAT_WITHIN = 1.25
 
-/** Adds whole laps of every recording, as one conversation, until the file is that large. */
-function growTo(sizeMib, path, recordings, positions) {
+/** Whole laps of every recording, as one conversation. Returns its size in MiB. */
+function writeTranscript(path, recordings, sizeMib) {
+  const positions = recordings.map(({ opening }, index) => (index === 0 ? 0 : opening))
   do {
     const lap = recordings.flatMap((recording, index) =>
       recording.lines.map(() => replayed(recording, positions[index]++, recordings[0].conversation).text),
     )
     appendFileSync(path, lap.join(''))
-  } while (statSync(path).size < sizeMib * MIB)
+  } while (statSync(path).size < PART_MIB * MIB)
+  const part = readFileSync(path)
+  for (let parts = 1; parts < sizeMib / PART_MIB; parts++) appendFileSync(path, part)
+  return statSync(path).size / MIB
 }
 
 async function read(...args) {
@@ -31,48 +37,40 @@ async function read(...args) {
   return result
 }
 
-async function compare(name, recordings) {
+async function compare(name, recordings, times) {
   const [path, reader, [{ agent }]] = [join(scratchFolder(), 'large.jsonl'), await readerModule(), recordings]
-  const positions = recordings.map(({ opening }, index) => (index === 0 ? 0 : opening))
-  growTo(SMALL_MIB, path, recordings, positions)
-  const small = await read(path, agent, reader)
-  growTo(LARGE_MIB, path, recordings, positions)
+  const sizeMib = writeTranscript(path, recordings, SIZE_MIB * times)
   const [own, plain] = [[], []]
-  for (let run = 0; run < RUNS; run++) {
+  for (let run = 0; run < Math.ceil(RUNS / times); run++) {
     own.push(await read(path, agent, reader))
-    plain.push(await read(path))
+    if (times === 1) plain.push(await read(path))
   }
-  const lineBytes = statSync(path).size / plain[0].count
   rmSync(path)
 
   const middle = (runs, figure) => median(runs.map((run) => run[figure]))
-  const speed = (runs) => LARGE_MIB / (middle(runs, 'cpuMs') / 1000)
-  const ratio = speed(own) / speed(plain)
-  const wallRatio = middle(plain, 'wallMs') / middle(own, 'wallMs')
-  return [
-    {
-      measure: `Reading ${name} (mean line ${rounded(lineBytes)} bytes), per CPU second`,
-      value: `${rounded(speed(own))} MiB, ${ratio.toFixed(1)}× (${wallRatio.toFixed(1)}× by the clock)`,
-      baseline: `${rounded(speed(plain))} MiB`,
-      target: '≥ 2×',
-      isMet: ratio >= 2,
-    },
-    {
-      measure: `Its peak memory, at ${SMALL_MIB} and ${LARGE_MIB} MiB`,
-      value: `${rounded(small.peakMib)} and ${rounded(middle(own, 'peakMib'))} MiB`,
-      baseline: `${rounded(middle(plain, 'peakMib'))} MiB`,
-      target: 'flat',
-      isMet: middle(own, 'peakMib') <= small.peakMib * FLAT_WITHIN,
-    },
+  const costs = [
+    { name: `Reading ${name}: CPU`, amount: middle(own, 'cpuMs') / 1000, unit: ' s' },
+    { name: `Reading ${name}: memory`, amount: middle(own, 'peakMib'), unit: ' MiB', mostGrowth: FLAT_WITHIN },
   ]
+  if (times > 1) return { costs }
+  const speed = (runs) => `${rounded(sizeMib / (middle(runs, 'cpuMs') / 1000))} MiB`
+  const [ratio, wallRatio] = ['cpuMs', 'wallMs'].map((time) => middle(plain, time) / middle(own, time))
+  return {
+    measure: `Reading ${name} (mean line ${rounded((sizeMib * MIB) / plain[0].count)} bytes), per CPU second`,
+    value: `${speed(own)}, ${ratio.toFixed(1)}× (${wallRatio.toFixed(1)}× by the clock)`,
+    baseline: speed(plain),
+    target: '≥ 2×',
+    isMet: ratio >= 2,
+    costs,
+  }
 }
 
-export async function reading() {
+export async function reading(times) {
   const rows = []
   for (const [agent, name] of Object.entries({ claude: 'Claude Code', codex: 'Codex' })) {
     const recordings = await loadRecordings(agent)
-    rows.push(...(await compare(`${name}, short lines`, recordings)))
-    rows.push(...(await compare(`${name}, with tool output`, withSourceFiles(recordings))))
+    rows.push(await compare(`${name}, short lines`, recordings, times))
+    rows.push(await compare(`${name}, with tool output`, withSourceFiles(recordings), times))
   }
   return rows
 }

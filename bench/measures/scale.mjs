@@ -5,10 +5,8 @@ import { stop } from '../lib/scratch.mjs'
 import { call, createRepo, createWorkspace, startVigie } from '../lib/servers.mjs'
 import { until } from '../lib/until.mjs'
 
-const SIZES = [
-  { tasks: 100, entries: 10_000 },
-  { tasks: 10_000, entries: 1_000_000 },
-]
+const [FEW_TASKS, MANY_TASKS] = [100, 10_000]
+const ENTRIES_A_TASK = 100
 const WAITING = 10
 const PAGE = 50
 const [WARM_UPS, RUNS] = [100, 300]
@@ -66,12 +64,14 @@ async function compare(servers, { name, path, length = PAGE }) {
     baseline: `${rounded(small)} ms at 100 tasks`,
     target: '≤ 2×',
     isMet: large <= 2 * small,
+    costs: [{ name: `${name}, against 100 tasks`, amount: large / small, unit: '×', mostGrowth: 2 }],
   }
 }
 
-export async function scale() {
+export async function scale(times) {
   const [servers, rows] = [[], []]
-  for (const size of SIZES) servers.push(await serverWith(size))
+  for (const tasks of [FEW_TASKS, MANY_TASKS * times])
+    servers.push(await serverWith({ tasks, entries: tasks * ENTRIES_A_TASK }))
   for (const read of READS) rows.push(await compare(servers, read))
   for (const { child } of servers) await stop(child)
   return rows

@@ -89,7 +89,7 @@ function rowsOf({ framesMs, keysMs, cpuPercent, pagePercent, rate }, bare) {
 }
 
 export async function smoothness() {
-  const running = await fleet()
+  const running = await fleet(1)
   const browser = await chromium.launch({ executablePath: findBrowser(), args: QUIET })
   try {
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } })

@@ -27,14 +27,14 @@ async function compare(measure, workspace) {
     baseline: `${rounded(median(bare))} ms`,
     target: '≤ 5×',
     isMet: ratio <= 5,
+    ownMs: median(own),
   }
 }
 
-export async function start() {
-  const { vigie, workspace } = await fleet()
+export async function start(times) {
+  const { vigie, workspace } = await fleet(times)
   await stop(vigie.child)
-  return [
-    await compare('Start → first answer, empty', createWorkspace()),
-    await compare('Start → first answer, 1,000 sessions', workspace),
-  ]
+  const empty = await compare('Start → first answer, empty', createWorkspace())
+  const full = await compare('Start → first answer, 1,000 sessions', workspace)
+  return [empty, { ...full, costs: [{ name: 'Start → first answer', amount: full.ownMs, unit: ' ms' }] }]
 }

@@ -25,9 +25,9 @@ function makeRepository(root, git) {
 }
 
 /** Changes some files for each ticket, and returns their paths. */
-function edit(root) {
-  return Array.from({ length: TICKETS }, (_, ticket) => {
-    const paths = Array.from({ length: FILES_IN_TICKET }, (_, file) => `part-${ticket * 60 + file}/file-${file}.txt`)
+function edit(root, tickets) {
+  return Array.from({ length: tickets }, (_, ticket) => {
+    const paths = Array.from({ length: FILES_IN_TICKET }, (_, file) => `part-${ticket * 6 + file}/file-${file}.txt`)
     for (const path of paths) appendFileSync(join(root, path), 'One more line\n')
     return paths
   })
@@ -39,7 +39,8 @@ async function timed(work) {
   return performance.now() - startedAt
 }
 
-export async function wave() {
+export async function wave(times) {
+  const tickets = TICKETS * times
   const workspace = createWorkspace(() => ({ waves: { endOfDay: 'off' } }))
   const root = join(workspace.folder, 'game')
   const git = (...args) => execFileSync('git', args, { cwd: root, env: workspace.env })
@@ -50,22 +51,22 @@ export async function wave() {
   async function runWave() {
     const { waves } = await call(vigie, '/api/waves', { trigger: 'end-of-day' })
     const committed = waves.flatMap(({ verdicts }) => verdicts).filter(({ verdict }) => verdict === 'committed')
-    if (committed.length !== TICKETS) throw new Error(`The wave made ${committed.length} commits.`)
+    if (committed.length !== tickets) throw new Error(`The wave made ${committed.length} commits.`)
   }
 
-  function commitPlainly(tickets) {
-    for (const paths of tickets) {
+  function commitPlainly(edited) {
+    for (const paths of edited) {
       git('add', '--', ...paths)
       git('commit', '--quiet', '--message', 'Add a line')
     }
   }
 
   const [own, plain] = [[], []]
-  for (let run = 0; run < RUNS; run++) {
-    for (const paths of edit(root)) await call(vigie, '/api/tickets', { paths, message: 'Add a line' })
+  for (let run = 0; run < Math.ceil(RUNS / times); run++) {
+    for (const paths of edit(root, tickets)) await call(vigie, '/api/tickets', { paths, message: 'Add a line' })
     own.push(await timed(runWave))
-    const tickets = edit(root)
-    plain.push(await timed(() => commitPlainly(tickets)))
+    const edited = edit(root, tickets)
+    plain.push(await timed(() => commitPlainly(edited)))
   }
   const ratio = median(own) / median(plain)
   return [
@@ -75,6 +76,7 @@ export async function wave() {
       baseline: `${rounded(median(plain))} ms`,
       target: '≤ 3×',
       isMet: ratio <= 3,
+      costs: [{ name: 'Committing the tickets', amount: median(own), unit: ' ms' }],
     },
   ]
 }
