@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { copyFileSync, cpSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { AgentUnderTest } from './agent-clis.ts'
@@ -18,8 +18,11 @@ export function asOrdinaryUser({ folder, bin }: Sandbox, agent: AgentUnderTest) 
   for (const name of ['@photostructure/sqlite', 'node-gyp-build']) {
     cpSync(join(PROJECT, 'node_modules', name), join(copy, 'node_modules', name), { recursive: true })
   }
-  rmSync(join(bin, 'node'))
-  copyFileSync(process.execPath, join(bin, 'node'))
+  // A Node that is built on shared libraries only runs where it is.
+  if (spawnSync(process.execPath, ['--version'], { ...NOBODY, env: {} }).status !== 0) {
+    rmSync(join(bin, 'node'))
+    copyFileSync(process.execPath, join(bin, 'node'))
+  }
   copyFileSync(agent.command[0], join(copy, 'agent'))
   agent.command[0] = join(copy, 'agent')
   execFileSync('chown', ['-hR', `${NOBODY.uid}:${NOBODY.gid}`, folder])
