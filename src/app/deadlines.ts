@@ -6,6 +6,8 @@ import { unitKindNamed } from './units/kinds.ts'
 
 const DUE_AT_ONCE = 200
 const AFTER_FAILURE_MS = 5000
+/** Deadlines that follow each other closely, as when many sessions fall silent together, then share a commit. */
+const REST_MS = 250
 
 /** One timer for the whole workspace, set to the earliest deadline of any unit. */
 export function keepDeadlines(app: App): void {
@@ -25,7 +27,9 @@ export function keepDeadlines(app: App): void {
       const others = await dueUnits(app.store.db, app.clock.now(), DUE_AT_ONCE)
       await Promise.all(others.map(({ id, kind }) => changeUnit(app, unitKindNamed(kind), id, () => undefined)))
       const next = await nextDeadlineAt(app.store.db, app.host)
-      if (next !== null) arm(next)
+      const hasBacklog = Math.max(due.length, others.length) === DUE_AT_ONCE
+      const restsUntil = due.length > 0 && !hasBacklog ? app.clock.now() + REST_MS : 0
+      if (next !== null) arm(Math.max(next, restsUntil))
     } catch (error) {
       arm(app.clock.now() + AFTER_FAILURE_MS)
       throw error

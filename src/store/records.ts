@@ -1,4 +1,5 @@
 import type { EffectKind } from '../rules/change.ts'
+import { prepared } from './prepared.ts'
 import type { Tables } from './tables.ts'
 import { type Db, stateOf } from './units.ts'
 
@@ -98,23 +99,23 @@ export async function findEffect(db: Db, subject: string, kind: EffectKind): Pro
   return row ? { ...row, kind } : null
 }
 
+const selectCursor = prepared((db, { taskId, path }: { taskId: string; path: string }) =>
+  db.selectFrom('cursors').select('state').where('task_id', '=', taskId).where('path', '=', path),
+)
+const upsertCursor = prepared((db, row: Tables['cursors']) =>
+  db
+    .insertInto('cursors')
+    .values(row)
+    .onConflict((on) => on.columns(['task_id', 'path']).doUpdateSet((set) => ({ state: set.ref('excluded.state') }))),
+)
+
 export async function loadCursor<Cursor>(db: Db, taskId: string, path: string): Promise<Cursor | null> {
-  const row = await db
-    .selectFrom('cursors')
-    .select('state')
-    .where('task_id', '=', taskId)
-    .where('path', '=', path)
-    .executeTakeFirst()
+  const [row] = await selectCursor(db, { taskId, path })
   return row ? stateOf<Cursor>(row) : null
 }
 
 export async function saveCursor(db: Db, taskId: string, path: string, cursor: object): Promise<void> {
-  const state = JSON.stringify(cursor)
-  await db
-    .insertInto('cursors')
-    .values({ task_id: taskId, path, state })
-    .onConflict((on) => on.columns(['task_id', 'path']).doUpdateSet({ state }))
-    .execute()
+  await upsertCursor(db, { task_id: taskId, path, state: JSON.stringify(cursor) })
 }
 
 /** Every transcript that some task has read, whether or not it is still that task's conversation. */

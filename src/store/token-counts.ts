@@ -1,14 +1,19 @@
 import { sql } from 'kysely'
+import { prepared } from './prepared.ts'
+import type { Tables } from './tables.ts'
 import type { Db } from './units.ts'
 
-export async function addTaskTokens(db: Db, day: string, taskId: string, tokens: number): Promise<void> {
-  await db
+const addTokens = prepared((db, row: Tables['token_counts']) =>
+  db
     .insertInto('token_counts')
-    .values({ day, task_id: taskId, tokens })
+    .values(row)
     .onConflict((on) =>
       on.columns(['day', 'task_id']).doUpdateSet({ tokens: sql`token_counts.tokens + excluded.tokens` }),
-    )
-    .execute()
+    ),
+)
+
+export async function addTaskTokens(db: Db, day: string, taskId: string, tokens: number): Promise<void> {
+  await addTokens(db, { day, task_id: taskId, tokens })
 }
 
 export interface TokenSum {

@@ -6,6 +6,7 @@ import { isUnsettled, type Message } from '../rules/messages/message.ts'
 import { holdsSlot } from '../rules/tasks/subtasks.ts'
 import { isFollowed, type Task } from '../rules/tasks/task.ts'
 import { WORKSPACE_ID, type Workspace } from '../rules/workspace/workspace.ts'
+import { prepared } from './prepared.ts'
 import type { Tables } from './tables.ts'
 
 export type Db = Kysely<Tables>
@@ -40,26 +41,34 @@ function byId(one: Ask, other: Ask): number {
   return one.id.length - other.id.length || one.id.localeCompare(other.id)
 }
 
+const selectLiveAsks = prepared((db, { subject }: { subject: string }) =>
+  db.selectFrom('asks').select('state').where('subject', '=', subject).where('live', '=', 1),
+)
+const selectLiveMessages = prepared((db, { id }: { id: string }) =>
+  db.selectFrom('messages').select('state').where('task_id', '=', id).where('live', '=', 1).orderBy('position'),
+)
+const selectTask = prepared((db, { id }: { id: string }) =>
+  db.selectFrom('tasks').select(['state', 'absorbed_into']).where('id', '=', id),
+)
+const updateTask = prepared((db, { id, ...row }: Pick<Tables['tasks'], 'id' | 'revision' | 'deadline_at' | 'state'>) =>
+  db.updateTable('tasks').set(row).where('id', '=', id),
+)
+const insertEntry = prepared((db, row: Tables['journal']) => db.insertInto('journal').values(row))
+
 export async function liveAsks(db: Db, subject: string): Promise<Ask[]> {
-  const rows = await db
-    .selectFrom('asks')
-    .select('state')
-    .where('subject', '=', subject)
-    .where('live', '=', 1)
-    .execute()
+  const rows = await selectLiveAsks(db, { subject })
   return rows.map(stateOf<Ask>).sort((one, other) => one.createdAt - other.createdAt || byId(one, other))
 }
 
 /** The id of a task that was merged into another leads to that other. */
 export async function loadTask(db: Db, id: string): Promise<Task | null> {
-  const row = await db.selectFrom('tasks').select(['state', 'absorbed_into']).where('id', '=', id).executeTakeFirst()
+  const [row] = await selectTask(db, { id })
   if (!row) return null
   if (row.absorbed_into) return loadTask(db, row.absorbed_into)
-  const messages = db.selectFrom('messages').select('state').where('task_id', '=', id).where('live', '=', 1)
   return {
     ...stateOf<Task>(row),
     asks: await liveAsks(db, id),
-    messages: (await messages.orderBy('position').execute()).map(stateOf<Message>),
+    messages: (await selectLiveMessages(db, { id })).map(stateOf<Message>),
   }
 }
 
@@ -131,12 +140,13 @@ export async function saveTask(
   const revision = ++writing.revision
   const row = { revision, deadline_at: wholeMs(deadlineAt), state: JSON.stringify({ ...task, asks: [], messages: [] }) }
   const indexed = indexedColumns(task)
-  if (before) {
-    // Setting a column rewrites its index, even with the same value.
-    const moved = isDeepStrictEqual(indexedColumns(before), indexed) ? {} : indexed
+  // Setting a column rewrites its index, even with the same value.
+  if (before && isDeepStrictEqual(indexedColumns(before), indexed)) {
+    await updateTask(writing.db, { id: task.id, ...row })
+  } else if (before) {
     await writing.db
       .updateTable('tasks')
-      .set({ ...row, ...moved })
+      .set({ ...row, ...indexed })
       .where('id', '=', task.id)
       .execute()
   } else {
@@ -169,7 +179,7 @@ export async function saveWorkspace(writing: Writing, before: Workspace, workspa
 export async function appendJournal(writing: Writing, subject: string, entries: JournalEntry[]): Promise<void> {
   for (const entry of entries) {
     const row = { number: ++writing.journalCount, subject, state: JSON.stringify(entry) }
-    await writing.db.insertInto('journal').values(row).execute()
+    await insertEntry(writing.db, row)
   }
 }
 

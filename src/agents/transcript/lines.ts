@@ -27,11 +27,10 @@ export const START: Position = { offset: 0, seen: 0, fingerprint: fingerprintOf(
 interface Source {
   file: number
   size: number
-  space: Buffer
 }
 
-/** One buffer is kept between reads, because fresh memory costs more than filling it. */
-let spare: Buffer | null = null
+/** Every read shares it, because fresh memory costs more than filling it. What is never filled takes no memory. */
+const space = Buffer.allocUnsafeSlow(BATCH_BYTES + SHORT_LINE_BYTES + FINGERPRINT_BYTES)
 
 export interface LineVisitor {
   /** A sticky pattern. Lines that start this way are passed over. */
@@ -49,12 +48,9 @@ export function readLines(path: string, size: number, from: Position, visitor: L
   if (size < from.seen) return null
   // Without this flag, opening a named pipe would wait for ever.
   const file = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
-  const space =
-    spare ?? Buffer.allocUnsafe(Math.min(size - from.offset, BATCH_BYTES + SHORT_LINE_BYTES) + FINGERPRINT_BYTES)
   try {
-    return readBatch({ file, size, space }, from, visitor)
+    return readBatch({ file, size }, from, visitor)
   } finally {
-    if (space.length > BATCH_BYTES + SHORT_LINE_BYTES) spare = space
     closeSync(file)
   }
 }
@@ -109,7 +105,7 @@ function visitWholeLines(index: JsonIndex, visitor: LineVisitor): void {
   }
 }
 
-function readRange({ file, space }: Source, start: number, end: number): Buffer {
+function readRange({ file }: Source, start: number, end: number): Buffer {
   const bytes = end - start <= space.length ? space.subarray(0, end - start) : Buffer.allocUnsafe(end - start)
   let filled = 0
   while (filled < bytes.length) {
