@@ -26,6 +26,8 @@ const TOOLS = [
   { name: 'tmux', isThere: () => isOnPath('tmux'), essential: true },
   { name: 'chromium', isThere: hasBrowser },
   { name: 'postgresql', isThere: hasPostgres },
+  { name: 'zsh', isThere: () => isOnPath('zsh') },
+  { name: 'fish', isThere: () => isOnPath('fish') },
 ]
 
 async function missingTools() {
