@@ -5,11 +5,11 @@ import type { HostedPrReading } from '../prs/hosted.ts'
 import { verbatim } from '../text/text.ts'
 import { inWords } from '../text/words.ts'
 import { branchMoved } from './branch.ts'
-import { declareCompletion, landingRead, nothingToMerge } from './completion.ts'
+import { declareCompletion, landingRead, nothingToMerge, reopenGoal } from './completion.ts'
 import { taskChanged } from './events.ts'
 import { remarksRead, remarksVersion } from './feedback.ts'
 import type { GoalTask } from './membership.ts'
-import { forgeRefused, mergeEnqueued, prClosed, prMerged, prOffered, prRead } from './pr.ts'
+import { forgeRefused, mergeEnqueued, prClosed, prMerged, prOffered, prRead, publishFailed } from './pr.ts'
 
 type World = ReturnType<typeof goalWorld>
 
@@ -83,6 +83,28 @@ test('the ask says when the PR’s head is not the one that was checked, and wha
   expect(titles(world)).toEqual(['Goal reached, but PR #1 is a draft: mark it ready for review'])
   read(world, { state: 'open' })
   expect(titles(world)).toEqual(['Goal reached: merge PR #1 into main (aaaaaaaa)'])
+})
+
+test('a new head is offered once the PR describes it, or once that has failed', () => {
+  const next = 'b'.repeat(40)
+  const republishing = () => {
+    const world = offered()
+    world.server((change) => reopenGoal(change, verbatim('One more thing')))
+    world.server((change) => branchMoved(change, next, { title: 'More', commit: next }))
+    world.manager((change) => declareCompletion(change, { commit: next, checks: ['Tested'], forPerson: [] }, next, []))
+    read(world, { head: next })
+    return world
+  }
+  const reached = 'Goal reached: merge PR #1 into main (bbbbbbbb)'
+  const described = republishing()
+  expect(titles(described)).not.toContain(reached)
+  described.server((change) => prOffered(change, next, { ...READING, head: next }, false))
+  expect(titles(described)).toEqual([reached])
+
+  const failed = republishing()
+  failed.server((change) => publishFailed(change, verbatim('GitHub is down')))
+  read(failed, { head: next })
+  expect(titles(failed)).toContain(reached)
 })
 
 test.each(['Say goodbye too', null])('a draft’s ask that is answered with %s hands the goal back', (words) => {

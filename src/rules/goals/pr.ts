@@ -1,4 +1,4 @@
-import type { Ask } from '../asks/ask.ts'
+import { type Ask, isOpen } from '../asks/ask.ts'
 import { closeByFact, putBack, raiseAsk } from '../asks/lifecycle.ts'
 import { record } from '../change.ts'
 import type { HostedPrReading } from '../prs/hosted.ts'
@@ -124,6 +124,11 @@ export function prMerged(change: GoalChange, head: string, mergeCommit: string):
   change.effects.add('goal_pr')
 }
 
+/** The push shows before the PR's new description does, and nobody should be asked to merge in between. */
+function isBeingOffered({ publishing, completion, asks }: Goal, head: string): boolean {
+  return publishing && completion?.commit === head && !asks.some((ask) => isOpen(ask) && topicOf(ask) === 'publish')
+}
+
 /** Replies overtake each other, so a reading counts from when it was asked for. A merge under way knows better. */
 export function prRead(change: GoalChange, reading: PrReading | HostedPrReading, askedAt: number): void {
   const goal = change.unit
@@ -136,6 +141,7 @@ export function prRead(change: GoalChange, reading: PrReading | HostedPrReading,
   if ('number' in reading) pr.hosted = hostedPart(reading)
   if (reading.state === 'merged') return prMerged(change, reading.head, reading.mergeCommit ?? reading.head)
   if (reading.state === 'closed') return prClosed(change, text(pr.hosted ? 'pr_closed_on_forge' : 'pr_branch_gone'))
+  if (isBeingOffered(goal, reading.head)) return
   // A local PR is a draft only by Vigie's doing.
   Object.assign(pr, { head: reading.head, checkedAt: askedAt, state: pr.hosted ? reading.state : pr.state })
 }
