@@ -191,7 +191,9 @@ test('a delivered file may be 100 MiB', async () => {
     checkedClient({ url: vigie.url, token })('POST /api/report/deliver', { paths })
   writeFileSync(path, 'Start')
   truncateSync(path, 100 * MIB + 1)
-  await expect(deliver(path)).rejects.toMatchObject(refusedFor('deliveredFileBytes'))
+  const small = join(vigie.folder, 'notes.md')
+  writeFileSync(small, 'Refused with the other, so never copied')
+  await expect(deliver(small, path)).rejects.toMatchObject(refusedFor('deliveredFileBytes'))
   truncateSync(path, 100 * MIB)
   await deliver(path)
 

@@ -16,8 +16,9 @@ async function hashOf(path: string): Promise<string> {
   return hash.digest('hex')
 }
 
-/** Copies a file into the home under its hash, where it outlives the worktree. */
-export async function keepFile(app: App, worktree: string, path: string): Promise<Omit<DeliveredFile, 'at'>> {
+type FoundFile = Omit<DeliveredFile, 'at' | 'sha256'>
+
+async function findFile(app: App, worktree: string, path: string): Promise<FoundFile> {
   const source = await realpath(resolve(worktree, path)).catch(() => null)
   const found = source === null ? null : await stat(source)
   if (source === null || !found?.isFile()) throw new Refusal('invalid', 'file_not_found', { path })
@@ -26,15 +27,24 @@ export async function keepFile(app: App, worktree: string, path: string): Promis
   })
   const limit = app.settings.limits.deliveredFileBytes
   if (found.size > limit) throw new Refusal('too_large', 'file_too_large', { path, limit })
+  return { name: basename(path), source, bytes: found.size }
+}
 
+async function keepFile(app: App, file: FoundFile): Promise<Omit<DeliveredFile, 'at'>> {
   const incoming = deliveredFilePath(app.home, `incoming-${randomUUID()}`)
   await mkdir(dirname(incoming), { recursive: true, mode: 0o700 })
-  await copyFile(source, incoming)
+  await copyFile(file.source, incoming)
   const copy = await open(incoming)
   await copy.sync().finally(() => copy.close())
   const sha256 = await hashOf(incoming)
   await rename(incoming, deliveredFilePath(app.home, sha256))
-  return { name: basename(path), source, sha256, bytes: found.size }
+  return { ...file, sha256 }
+}
+
+/** Copies files into the home under their hashes, where they outlive the worktree. If one is refused, none is copied. */
+export async function keepFiles(app: App, worktree: string, paths: string[]): Promise<Omit<DeliveredFile, 'at'>[]> {
+  const found = await Promise.all([...new Set(paths)].map((path) => findFile(app, worktree, path)))
+  return Promise.all(found.map((file) => keepFile(app, file)))
 }
 
 /** The original may have been tidied away, but if it is there it must still be what was delivered. */

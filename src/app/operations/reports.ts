@@ -12,7 +12,7 @@ import {
 import { closeWithSession } from '../../rules/tasks/session.ts'
 import { text } from '../../rules/text/text.ts'
 import { decide } from '../decide.ts'
-import { keepFile } from '../delivered-files.ts'
+import { keepFiles } from '../delivered-files.ts'
 import { planLaunch } from '../launching.ts'
 import { readTask } from '../read-task.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
@@ -123,7 +123,7 @@ export const reportOperations = {
     output: reportReplyView,
     async handle(call, { paths }) {
       const { workplace } = await readTask(call.app, call.taskId)
-      const files = await Promise.all([...new Set(paths)].map((path) => keepFile(call.app, workplace.path, path)))
+      const files = await keepFiles(call.app, workplace.path, paths)
       return report(call, (change) => {
         reportFiles(change, files)
         return text('reply_delivered', { count: files.length })
