@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { approveByWords } from '../../rules/chat/by-words.ts'
+import { approveByWords, respondByWords } from '../../rules/chat/by-words.ts'
 import type { ProposalContent, ProposedTask } from '../../rules/chat/proposal.ts'
 import { cancelProposal, pendingProposal, propose } from '../../rules/chat/proposals.ts'
 import { messageQuoted } from '../../rules/chat/turns.ts'
@@ -97,6 +97,19 @@ export const proposalTools = [
         cancelProposal(change, pendingProposal(change.unit, given.id), message.text)
       })
       return `${given.id} is cancelled.`
+    },
+  }),
+  managerTool({
+    name: 'respond_to_proposal',
+    summary:
+      'Keep their message as a response to a pending proposal, when it neither approves, changes nor cancels it.',
+    input: z.strictObject({ id, quote }),
+    lanes: ['chat'],
+    async handle(call, given) {
+      await inTurn(call, (change) =>
+        respondByWords(change, messageQuoted(change.unit, call.turn.id, given.quote), given.id),
+      )
+      return `Kept with ${given.id}, which is still pending.`
     },
   }),
 ]

@@ -1,13 +1,10 @@
 import * as z from 'zod'
-import { respondByWords } from '../../rules/chat/by-words.ts'
-import { messageQuoted } from '../../rules/chat/turns.ts'
 import { listEntries } from '../../store/chat-entries.ts'
 import { managerTool } from '../manager/tool.ts'
 import { actTools } from './act-tools.ts'
 import { askTools } from './ask-tools.ts'
 import { withinBudget } from './context.ts'
 import { proposalTools } from './proposal-tools.ts'
-import { inTurn, quote } from './turn.ts'
 
 const PAGE = { entries: 20, characters: 24_000 }
 
@@ -30,17 +27,4 @@ const readChat = managerTool({
   },
 })
 
-const respondToProposal = managerTool({
-  name: 'respond_to_proposal',
-  summary: 'Keep their message as a response to a pending proposal, when it neither approves, changes nor cancels it.',
-  input: z.strictObject({ id: z.string().describe('The proposal, such as P2'), quote }),
-  lanes: ['chat'],
-  async handle(call, given) {
-    await inTurn(call, (change) =>
-      respondByWords(change, messageQuoted(change.unit, call.turn.id, given.quote), given.id),
-    )
-    return `Kept with ${given.id}, which is still pending.`
-  },
-})
-
-export const chatTools = [...proposalTools, respondToProposal, ...actTools, ...askTools, readChat]
+export const chatTools = [...proposalTools, ...actTools, ...askTools, readChat]
