@@ -49,7 +49,8 @@ test('an agent whose start a crash left unrecorded is not started again after a 
   // As when the server dies between starting the process and recording that it has.
   const database = new DatabaseSync(join(vigie.home, 'vigie.db'))
   database.exec(`update tasks set phase = 'starting', state = json_set(state, '$.session.phase', 'starting');
-    insert or replace into effects (subject, kind, host, revision) select id, 'launch', host, revision from tasks`)
+    insert or replace into effects (subject, kind, host, revision) select id, 'launch', host, revision from tasks;
+    insert or replace into effects (subject, kind, host, revision) select id, 'watch_start', host, revision from tasks`)
   database.close()
   await vigie.tmux.stopServer()
   await vigie.start()
