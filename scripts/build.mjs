@@ -5,6 +5,7 @@ import { build } from 'esbuild'
 import { asScript } from './lib/as-script.mjs'
 import { noticesFor } from './lib/notices.mjs'
 import { dist, readJson, root } from './lib/project.mjs'
+import { withoutHttp2 } from './lib/without-http2.mjs'
 
 const NOTICES = 'THIRD-PARTY-NOTICES.txt'
 const GIVE_REQUIRE =
@@ -22,6 +23,7 @@ function bundle(options) {
     loader: { '.md': 'text' },
     // Ink names React's developer tools, and loads them only if they are installed.
     external: [...Object.keys(readJson(root, 'package.json').dependencies), 'react-devtools-core'],
+    plugins: [withoutHttp2],
     metafile: true,
     logLevel: 'warning',
     ...options,

@@ -13,6 +13,7 @@ declare const MAIN_CHUNK: string
 
 /** By then a server has started, and V8 has not yet dropped the code that started it. */
 const KEEP_AFTER_MS = 3000
+const HEAP_GROWS_BY_PERCENT = 40
 
 const words = process.argv.slice(2)
 /** Only what has run is kept, and the server runs much that no command does. */
@@ -64,6 +65,16 @@ function load(name: string): unknown {
   return chunk.exports
 }
 
+/**
+ * V8 lets a busy heap reach four times what is live. Set any sooner, a flag would void the cached code of the start,
+ * Node's own included.
+ */
+function keepHeapSmall(): void {
+  keepCode()
+  process.getBuiltinModule('node:v8').setFlagsFromString(`--heap-growing-percent=${HEAP_GROWS_BY_PERCENT}`)
+}
+
+if (role === 'server') setTimeout(keepHeapSmall, KEEP_AFTER_MS).unref()
 // A run that failed has compiled too little to be worth keeping.
 process.on('exit', (status) => status === 0 && keepCode())
 // The terminal interface has top-level awaits, which a script cannot hold. And one dependency is an ES module.

@@ -1,6 +1,7 @@
 import type { HttpBindings } from '@hono/node-server'
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response'
 import { type Context, Hono } from 'hono'
+import { TrieRouter } from 'hono/router/trie-router'
 import { version } from '../../package.json'
 import type { App } from '../app/app.ts'
 import { takeCall } from '../app/nodes/calls.ts'
@@ -88,7 +89,8 @@ function addNodeRoutes(app: App, http: Hono<Env>): void {
 }
 
 export function createRoutes(app: App, pageFolder: string): Hono<Env> {
-  const http = new Hono<Env>()
+  // The default router compiles every route at the first request.
+  const http = new Hono<Env>({ router: new TrieRouter() })
   http.use(async (context, next) => {
     const { incoming, outgoing } = context.env
     for (const [name, value] of Object.entries(SAFETY_HEADERS)) outgoing.setHeader(name, value)

@@ -6,7 +6,8 @@ import { readYaml, type YamlFile } from './yaml-file.ts'
 
 export function parseFile<T>(schema: z.ZodType<T>, source: string | Uint8Array, fileName: string): T {
   const file = readYaml(source, fileName)
-  const result = schema.safeParse(file.values)
+  // Compiling a schema costs more than one parse saves, and the server’s start waits for this one.
+  const result = schema.safeParse(file.values, { jitless: true })
   if (result.success) return result.data
   // An unknown key comes first: a misspelt `command` is also a missing one.
   const issue = result.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? result.error.issues[0]

@@ -13,7 +13,6 @@ import { turnToken } from '../tokens.ts'
 import { beginTurn, looping, type RunningTurn, type TurnEnding, whyBarred } from './running-turn.ts'
 import { currentChoice } from './switch.ts'
 import type { Turn } from './tool.ts'
-import { managerTools } from './tools.ts'
 import { announceFailure, chargeGoal, count, countedUnder } from './turn-records.ts'
 
 export type TurnEvent = { type: 'text'; delta: string } | { type: 'tool'; name: string }
@@ -73,6 +72,8 @@ async function converse(app: App, running: RunningTurn, heard: Heard, request: R
   const { program } = await installedAgent(app, agent)
   const folder = join(app.home, 'manager')
   await mkdir(folder, { recursive: true, mode: 0o700 })
+  // Their schemas take a while to make, and the server's start need not wait for that.
+  const { managerTools } = await import('./tools.ts')
   const tools = managerTools.filter(({ lanes }) => lanes.includes(running.lane)).map(({ name }) => name)
   running.failOnSilence(silentAfter, text('turn_silent', { agent, seconds: silentAfter / 1000 }))
   const output = await runner({

@@ -3,6 +3,8 @@ import { createDbosQueue } from '../../store/dbos-queue.ts'
 import type { Worker } from '../../store/job-queue.ts'
 import type { PostgresEngine } from '../../store/postgres.ts'
 import type { App } from '../app.ts'
+// Loading them offers the work that another node's manager may ask of this one.
+import '../manager/tools.ts'
 import { followOtherNodes } from './feed.ts'
 import { claimNodeName } from './naming.ts'
 import { factsOf } from './presence.ts'

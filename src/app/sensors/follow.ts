@@ -12,7 +12,7 @@ import { createFollower, type Follower } from './follower.ts'
 import { lookAtPanes } from './sessions.ts'
 
 const ADOPTED_AT_ONCE = 16
-/** Catching up on many sessions fills a core for seconds, and whoever started the server waits for its first answer. */
+/** Whoever started the server waits for its first answer, so asking tmux and reading many sessions come after it. */
 const HEAD_START_MS = 200
 /** The signal of an exit can come before tmux knows of it, so the panes get a second look. */
 const EXIT_NOTICED_MS = 1000
@@ -53,6 +53,8 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
   }
 
   const checkPanes = coalesced(app, 'listing sessions', () => lookAtPanes(app))
+  const checkPanesIn = (delayMs: number): void =>
+    void setTimeout(delayMs, null, { ref: false, signal: app.closing }).then(checkPanes, () => undefined)
   const sweep = coalesced(app, 'sweeping', () => {
     checkPanes()
     return sweepEach([...followers.keys()])
@@ -62,7 +64,7 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
   app.events.on('task', onTask)
   watcher.watch(app.tmux.exitSignal, () => {
     checkPanes()
-    setTimeout(EXIT_NOTICED_MS, null, { ref: false, signal: app.closing }).then(checkPanes, () => undefined)
+    checkPanesIn(EXIT_NOTICED_MS)
   })
   app.closing.addEventListener('abort', () => {
     clearInterval(sweeper)
@@ -103,7 +105,7 @@ export async function followTasks(app: App, replayReports: () => Promise<void>):
   await sweepEach(launched)
   // An agent that finished and then exited has not been lost.
   await replayReports()
-  checkPanes()
+  checkPanesIn(HEAD_START_MS)
   await Promise.all(launched.map(settle))
   await decide(app, fillSlots)
   return followAdopted
