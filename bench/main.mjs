@@ -1,5 +1,7 @@
-// `npm run bench -- [--stated] [NAME…]` runs those measures, or all of them. docs/performance.md gives the method.
+// `npm run bench -- [--stated] [--transcripts FOLDER] [NAME…]` runs those measures, or all: see docs/performance.md.
+import { statSync } from 'node:fs'
 import { cpus, loadavg } from 'node:os'
+import { parseArgs } from 'node:util'
 import { ensureBuilt } from '../scripts/lib/fresh-build.mjs'
 import { fail } from '../scripts/lib/project.mjs'
 import { GROWTH_HEADING, growthRows, TIMES } from './lib/growth.mjs'
@@ -31,16 +33,28 @@ function printRow(cells, isMet) {
 
 async function measureEach(names, times, onRows) {
   try {
-    for (const name of names) onRows(await MEASURES[name](times))
+    for (const name of names) onRows(await MEASURES[name](times, options))
   } finally {
     await tidyUp()
   }
 }
 
-const words = process.argv.slice(2)
-const asked = words.filter((word) => word !== '--stated')
+function commandLine() {
+  try {
+    return parseArgs({
+      allowPositionals: true,
+      options: { stated: { type: 'boolean' }, transcripts: { type: 'string' } },
+    })
+  } catch (error) {
+    return fail(error.message)
+  }
+}
+
+const { values: options, positionals: asked } = commandLine()
+if (options.transcripts && !statSync(options.transcripts, { throwIfNoEntry: false })?.isDirectory())
+  fail(`${options.transcripts} is not a folder.`)
 const unknown = asked.find((name) => !Object.hasOwn(MEASURES, name))
-if (unknown) fail(`There is no measure ${unknown}; use ${Object.keys(MEASURES).join(', ')}, and --stated for one size.`)
+if (unknown) fail(`There is no measure ${unknown}; use ${Object.keys(MEASURES).join(', ')}.`)
 if (process.platform !== 'linux') fail('The benchmark reads /proc; run it on Linux.')
 const names = Object.keys(MEASURES).filter((name) => asked.length === 0 || asked.includes(name))
 ensureBuilt()
@@ -55,7 +69,7 @@ await measureEach(names, 1, (rows) => {
     printRow([measure, value, baseline, target], isMet)
 })
 
-const sized = words.includes('--stated') ? [] : names.filter((name) => SIZED.includes(name))
+const sized = options.stated ? [] : names.filter((name) => SIZED.includes(name))
 if (sized.length > 0) {
   console.log()
   printHeading(GROWTH_HEADING)

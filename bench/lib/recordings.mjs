@@ -47,6 +47,17 @@ async function markActivity(recording) {
   }
 }
 
+/** An agent's transcripts in a folder and those below it. */
+export async function transcriptsIn(folder, agent) {
+  const { agentOf } = await import(pathToFileURL(await readerModule()).href)
+  const found = []
+  for (const name of readdirSync(folder, { recursive: true }).sort()) {
+    const path = join(folder, name)
+    if (name.endsWith('.jsonl') && (await agentOf(path).catch(() => null)) === agent) found.push(path)
+  }
+  return found
+}
+
 /** The recordings of an agent's main sessions. */
 export async function loadRecordings(agent) {
   const folder = join(root, 'test/fixtures', FOLDERS[agent])

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { root } from '../../scripts/lib/project.mjs'
 import { median, rounded } from '../lib/figures.mjs'
-import { loadRecordings, readerModule, replayed } from '../lib/recordings.mjs'
+import { loadRecordings, readerModule, replayed, transcriptsIn } from '../lib/recordings.mjs'
 import { scratchFolder, startProcess } from '../lib/scratch.mjs'
 import { withSourceFiles } from '../lib/tool-output.mjs'
 
@@ -15,15 +15,25 @@ const RUNS = 3
 /** Ten times the file may cost this much more memory. */
 const FLAT_WITHIN = 1.25
 
-/** Whole laps of every recording, as one conversation. Returns its size in MiB. */
-function writeTranscript(path, recordings, sizeMib) {
+/** Whole laps of every recording, as one conversation. */
+function* laps(recordings) {
   const positions = recordings.map(({ opening }, index) => (index === 0 ? 0 : opening))
-  do {
+  for (;;) {
     const lap = recordings.flatMap((recording, index) =>
       recording.lines.map(() => replayed(recording, positions[index]++, recordings[0].conversation).text),
     )
-    appendFileSync(path, lap.join(''))
-  } while (statSync(path).size < PART_MIB * MIB)
+    yield lap.join('')
+  }
+}
+
+function* asWritten(paths) {
+  for (;;) for (const path of paths) yield `${readFileSync(path, 'utf8').trimEnd()}\n`
+}
+
+/** Returns its size in MiB. */
+function writeTranscript(path, texts, sizeMib) {
+  do appendFileSync(path, texts.next().value)
+  while (statSync(path).size < PART_MIB * MIB)
   const part = readFileSync(path)
   for (let parts = 1; parts < sizeMib / PART_MIB; parts++) appendFileSync(path, part)
   return statSync(path).size / MIB
@@ -37,9 +47,9 @@ async function read(...args) {
   return result
 }
 
-async function compare(name, recordings, times) {
-  const [path, reader, [{ agent }]] = [join(scratchFolder(), 'large.jsonl'), await readerModule(), recordings]
-  const sizeMib = writeTranscript(path, recordings, SIZE_MIB * times)
+async function compare(name, agent, texts, times) {
+  const [path, reader] = [join(scratchFolder(), 'large.jsonl'), await readerModule()]
+  const sizeMib = writeTranscript(path, texts, SIZE_MIB * times)
   const [own, plain] = [[], []]
   for (let run = 0; run < Math.ceil(RUNS / times); run++) {
     own.push(await read(path, agent, reader))
@@ -65,12 +75,14 @@ async function compare(name, recordings, times) {
   }
 }
 
-export async function reading(times) {
+export async function reading(times, { transcripts }) {
   const rows = []
   for (const [agent, name] of Object.entries({ claude: 'Claude Code', codex: 'Codex' })) {
     const recordings = await loadRecordings(agent)
-    rows.push(await compare(`${name}, short lines`, recordings, times))
-    rows.push(await compare(`${name}, with tool output`, withSourceFiles(recordings), times))
+    rows.push(await compare(`${name}, short lines`, agent, laps(recordings), times))
+    rows.push(await compare(`${name}, with tool output`, agent, laps(withSourceFiles(recordings)), times))
+    const given = transcripts ? await transcriptsIn(transcripts, agent) : []
+    if (given.length > 0) rows.push(await compare(`${name}, real sessions`, agent, asWritten(given), times))
   }
   return rows
 }

@@ -66,6 +66,11 @@ export async function readTranscript(
   return { facts: [...read.facts, ...found.facts], cursor: found.cursor, more: read.more }
 }
 
+/** Whether a read from this cursor could find nothing. */
+export function isReadWhole(path: string, cursor: Cursor): boolean {
+  return cursor.progress.awaited.length === 0 && cursor.stamp === stampOf(statSync(path))
+}
+
 function newCursor(format: TranscriptFormat): Cursor {
   return { ...START, stamp: null, progress: newProgress(), memory: format.newMemory() }
 }

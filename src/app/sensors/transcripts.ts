@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises'
 import type { TranscriptFormat } from '../../agents/transcript/format.ts'
-import { type Cursor, readTranscript } from '../../agents/transcript/read.ts'
+import { type Cursor, isReadWhole, readTranscript } from '../../agents/transcript/read.ts'
 import { isAlive } from '../../host/processes.ts'
 import { serialByKey } from '../../host/serial.ts'
 import { SERVER } from '../../rules/actor.ts'
@@ -18,6 +18,8 @@ import { readTask } from '../read-task.ts'
 import { applyToTask, taskIn } from '../transaction.ts'
 
 const inTurn = serialByKey()
+/** The cursor of each file in which the last look found nothing new. It spares a sweep the database. */
+const atRest = new WeakMap<Task, Map<string, Cursor>>()
 
 function errorCode(error: unknown): string | null {
   return error instanceof Error && 'syscall' in error && 'code' in error ? String(error.code) : null
@@ -35,17 +37,20 @@ function withoutDyingRefusal({ session: { pid }, dialogs }: Task, facts: AgentFa
 /** The read position commits with the facts read, so a crash can neither skip a line nor count it twice. */
 async function readToEnd(
   app: App,
-  id: string,
+  seen: Task,
   path: string,
   format: TranscriptFormat,
   role: 'main' | 'subagent',
 ): Promise<void> {
-  let cursor = await loadCursor<Cursor>(app.store.db, id, path)
+  const resting = atRest.get(seen) ?? new Map<string, Cursor>()
+  const rested = resting.get(path)
+  if (rested && isReadWhole(path, rested)) return
+  let cursor = await loadCursor<Cursor>(app.store.db, seen.id, path)
   for (let more = true; more && !app.closing.aborted; ) {
     const batch = await readTranscript(path, format, cursor, role, { acts: true })
-    if (batch.cursor === cursor) return
+    if (batch.cursor === cursor) return void atRest.set(seen, resting.set(path, cursor))
     await decide(app, async (transaction) => {
-      const task = await taskIn(transaction, id)
+      const task = await taskIn(transaction, seen.id)
       await saveCursor(transaction.writing.db, task.id, path, batch.cursor)
       if (batch.facts.length === 0) return
       await applyToTask(transaction, task, SERVER, (change) => {
@@ -60,7 +65,7 @@ async function readToEnd(
 async function readConversation(app: App, task: Task, format: TranscriptFormat): Promise<void> {
   if (!task.conversation) return
   try {
-    await readToEnd(app, task.id, task.conversation.transcript, format, 'main')
+    await readToEnd(app, task, task.conversation.transcript, format, 'main')
     if (task.transcriptProblem || task.transcriptDueAt !== null) await changeTask(app, task.id, transcriptRead)
   } catch (error) {
     const code = errorCode(error)
@@ -73,7 +78,7 @@ async function readConversation(app: App, task: Task, format: TranscriptFormat):
 async function readSideFile(app: App, task: Task, { path, role }: SideFile): Promise<void> {
   const format = adapterOf(task.agent).transcript
   try {
-    if (role === 'subagent' && format) return await readToEnd(app, task.id, path, format, role)
+    if (role === 'subagent' && format) return await readToEnd(app, task, path, format, role)
     const { mtimeMs, size } = await stat(path)
     const at = Math.floor(mtimeMs)
     // Written before the clock was set back, it would pass for new at every sweep.

@@ -102,10 +102,15 @@ export const builtIn = {
 
 export const runners = { runners: { claude: (run) => world.runManager(run) } } satisfies typeof Runners
 
+function transcriptAt(path: string) {
+  world.server.requirePower()
+  return world.work(path.slice(path.lastIndexOf('/') + 1)).transcript
+}
+
 export const transcripts = {
+  isReadWhole: (path, cursor) => cursor.seen === transcriptAt(path).length,
   async readTranscript(path, _format, cursor) {
-    world.server.requirePower()
-    const { transcript } = world.work(path.slice(path.lastIndexOf('/') + 1))
+    const transcript = transcriptAt(path)
     const from = cursor?.seen ?? 0
     if (cursor && from === transcript.length) return { facts: [], cursor, more: false }
     const facts = structuredClone(transcript.slice(from, from + FACTS_IN_A_BATCH))

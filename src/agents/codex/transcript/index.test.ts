@@ -1,6 +1,6 @@
-import { copyFileSync, mkdirSync } from 'node:fs'
+import { copyFileSync, mkdirSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import {
   dialogOutcomes,
   fileOf,
@@ -86,6 +86,23 @@ describe('recordings', () => {
     expect(only(facts, 'side_file').map(({ file }) => file)).toEqual([{ path: child, role: 'subagent' }])
     const own = await readToEnd(child, codexTranscript, null, 'subagent')
     expect(own.facts).toMatchObject([{ type: 'wrote' }, { type: 'tokens', count: 1030 }])
+  })
+
+  test('find a sub-agent that appears in a folder which had long been still', async () => {
+    const folder = join(scratchFolder(), '2026/12/25')
+    const child = join(folder, 'rollout-child.jsonl')
+    mkdirSync(folder, { recursive: true })
+    const stillAt = statSync(folder).ctimeMs
+    vi.setSystemTime(Date.now() + 60_000)
+    onTestFinished(() => void vi.useRealTimers())
+    const find = () => codexTranscript.findSubagent(join(folder, 'rollout-parent.jsonl'), 'child')
+    expect(await find()).toBeNull()
+    // Within one tick of the system's clock, the folder would keep its time.
+    while (statSync(folder).ctimeMs === stillAt) {
+      rmSync(child, { force: true })
+      copyFileSync(recording('codex', 'subagent-child'), child)
+    }
+    expect(await find()).toBe(child)
   })
 })
 
