@@ -283,10 +283,11 @@ test('`vigie attach` joins the agent’s terminal, even from inside tmux, and le
   const env = { ...vigie.env, TMUX: `${vigie.folder}/outer.sock,1,0` }
   const terminal = inTerminal([process.execPath, BUILT_CLI, 'attach', id], { env, cwd: vigie.folder })
   await terminal.shows('ready 2')
-  terminal.type('hello\r')
-  await expect.poll(() => vigie.heard(id)).toBe('hello\n')
-  terminal.type('\u0002d')
+  // In one burst, as a slow connection delivers keys.
+  terminal.type('hello\r\u0002d')
+  await terminal.shows('[detached')
   expect(await terminal.exited).toBe(0)
+  await expect.poll(() => vigie.heard(id)).toBe('hello\n')
   expect(await vigie.screen(id)).toContain('hello')
 })
 

@@ -18,6 +18,8 @@ export interface TmuxPaths {
 const settings = {
   status: 'off',
   mouse: 'on',
+  // tmux takes keys that come within a millisecond for a paste, and would hand Ctrl+B then D to the agent.
+  'assume-paste-time': '0',
   'escape-time': '10',
   'extended-keys': 'on',
   'terminal-features[90]': 'xterm*:extkeys',
