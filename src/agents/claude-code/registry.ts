@@ -4,12 +4,14 @@ import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setImmediate } from 'node:timers/promises'
 import * as z from 'zod'
+import { readOnChange } from '../../host/file-memory.ts'
 import { isAlive } from '../../host/processes.ts'
 import type { AgentProgram, SessionLink } from '../adapter.ts'
 
 /** A listing is shared while it is read and for this long after, so that a sweep does not make one for each session. */
 const LISTING_FRESH_MS = 250
 const ENTRIES_AT_ONCE = 32
+const MAX_ENTRIES_KEPT = 20_000
 
 const entrySchema = z.object({
   pid: z.number(),
@@ -28,17 +30,14 @@ export function configFolder({ env }: AgentProgram): string {
   return env.CLAUDE_CONFIG_DIR ?? join(env.HOME ?? homedir(), '.claude')
 }
 
-/** It blocks, since a sweep reads one for each session and the file is tiny. */
-function readEntry(path: string): RegistryEntry | null {
-  try {
-    return { ...entrySchema.parse(JSON.parse(readFileSync(path, 'utf8'))), path }
-  } catch {
-    return null
-  }
-}
+/** It blocks, since the file is tiny. */
+const readEntry = readOnChange(
+  (path): RegistryEntry => ({ ...entrySchema.parse(JSON.parse(readFileSync(path, 'utf8'))), path }),
+  MAX_ENTRIES_KEPT,
+)
 
-function liveEntry(path: string): RegistryEntry | null {
-  const entry = readEntry(path)
+async function liveEntry(path: string): Promise<RegistryEntry | null> {
+  const entry = await readEntry(path)
   return entry && isAlive(entry.pid) ? entry : null
 }
 
@@ -46,7 +45,7 @@ async function readEntries(folder: string): Promise<RegistryEntry[]> {
   const names = await readdir(folder).catch(() => [])
   const entries: RegistryEntry[] = []
   for (const name of names.filter((candidate) => /^\d+\.json$/.test(candidate))) {
-    const entry = readEntry(join(folder, name))
+    const entry = await readEntry(join(folder, name))
     if (entry && entries.push(entry) % ENTRIES_AT_ONCE === 0) await setImmediate()
   }
   return entries
@@ -66,8 +65,8 @@ export async function registryEntry(session: SessionLink): Promise<RegistryEntry
   const { conversation, session: process } = session.task()
   if (!conversation) return null
   const folder = join(dirname(dirname(dirname(conversation.transcript))), 'sessions')
-  const own = process.pid === null ? null : liveEntry(join(folder, `${process.pid}.json`))
+  const own = process.pid === null ? null : await liveEntry(join(folder, `${process.pid}.json`))
   if (own) return own
   const listed = (await listEntries(folder)).filter(({ sessionId }) => sessionId === conversation.id)
-  return listed.map(({ path }) => liveEntry(path)).find((entry) => entry !== null) ?? null
+  return (await Promise.all(listed.map(({ path }) => liveEntry(path)))).find((entry) => entry !== null) ?? null
 }

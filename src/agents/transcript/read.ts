@@ -47,8 +47,7 @@ export async function readTranscript(
 ): Promise<Reading> {
   const stats = statSync(path)
   if (cursor?.stamp === stampOf(stats)) {
-    const isRecent = Date.now() - stats.mtimeMs < AWAIT_SUBAGENT_MS
-    const found = isRecent ? await findSubagents(path, format, cursor) : { facts: [], cursor }
+    const found = awaitsSubagent(cursor, stats) ? await findSubagents(path, format, cursor) : { facts: [], cursor }
     return { ...found, more: false }
   }
   const read = readOn(path, format, cursor ? copyOf(cursor) : newCursor(format), stats, acts)
@@ -68,7 +67,12 @@ export async function readTranscript(
 
 /** Whether a read from this cursor could find nothing. */
 export function isReadWhole(path: string, cursor: Cursor): boolean {
-  return cursor.progress.awaited.length === 0 && cursor.stamp === stampOf(statSync(path))
+  const stats = statSync(path)
+  return cursor.stamp === stampOf(stats) && !awaitsSubagent(cursor, stats)
+}
+
+function awaitsSubagent({ progress }: Cursor, { mtimeMs }: Stats): boolean {
+  return progress.awaited.length > 0 && Date.now() - mtimeMs < AWAIT_SUBAGENT_MS
 }
 
 function newCursor(format: TranscriptFormat): Cursor {

@@ -84,7 +84,8 @@ export function createFollower(app: App, watcher: ReturnType<typeof createFileWa
     if (!task || !isSessionFollowed(task)) return
     const paths = await probeSession(app, id)
     // A file that is being rewritten reads as missing, and its next change must still be heard.
-    if (paths.length > 0) probed = paths
+    if (paths.length === 0 || paths.join() === probed.join()) return
+    probed = paths
     if (task) hold(wanted(task))
   }
 

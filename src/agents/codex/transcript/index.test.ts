@@ -14,6 +14,7 @@ import {
   typedTexts,
 } from '../../../../test/fixtures/transcripts.ts'
 import { scratchFolder } from '../../../../test/support/scratch.ts'
+import { isReadWhole } from '../../transcript/read.ts'
 import { codexTranscript } from './index.ts'
 
 const event = (type: string, more = {}) => ({ type: 'event_msg', payload: { type, ...more } })
@@ -86,6 +87,16 @@ describe('recordings', () => {
     expect(only(facts, 'side_file').map(({ file }) => file)).toEqual([{ path: child, role: 'subagent' }])
     const own = await readToEnd(child, codexTranscript, null, 'subagent')
     expect(own.facts).toMatchObject([{ type: 'wrote' }, { type: 'tokens', count: 1030 }])
+  })
+
+  test('look for a sub-agent that never appears for five minutes, and no longer', async () => {
+    const parent = join(scratchFolder(), 'rollout-parent.jsonl')
+    copyFileSync(recording('codex', 'subagent-parent'), parent)
+    const { cursor } = await readToEnd(parent, codexTranscript)
+    expect(isReadWhole(parent, cursor)).toBe(false)
+    vi.setSystemTime(Date.now() + 5 * 60_000 + 1000)
+    onTestFinished(() => void vi.useRealTimers())
+    expect(isReadWhole(parent, cursor)).toBe(true)
   })
 
   test('find a sub-agent that appears in a folder which had long been still', async () => {
