@@ -4,15 +4,15 @@ import { fleet } from '../lib/fleet.mjs'
 import { createWorkspace, onEvents, startBareServer, startVigie } from '../lib/servers.mjs'
 import { underLoad } from './load.mjs'
 
-/** Three sweeps at their default period. By their end, every session has also turned Idle. */
-const IDLE_S = 180
+/** Three sweeps at their default period, and the time that a silent session takes to turn Idle. */
+const WINDOW_S = 180
 
 async function watchCost(server) {
   const { pid } = server.child
   const stopListening = await onEvents(server, () => undefined)
   const [cpuBefore, startedAt] = [cpuMs(pid), performance.now()]
   let peakMib = 0
-  while (performance.now() - startedAt < IDLE_S * 1000) {
+  while (performance.now() - startedAt < WINDOW_S * 1000) {
     await setTimeout(1000)
     peakMib = Math.max(peakMib, residentMib(pid))
   }
@@ -23,6 +23,7 @@ async function watchCost(server) {
 export async function idle(times) {
   await underLoad(times)
   const { vigie, bare } = await fleet(times)
+  const windingDown = await watchCost(vigie)
   const servers = [vigie, bare, await startVigie(createWorkspace()), await startBareServer()]
   const [full, bareFull, empty, bareEmpty] = await Promise.all(servers.map(watchCost))
   const memory = (measure, own, baseline, limitMib) => ({
@@ -33,6 +34,10 @@ export async function idle(times) {
     isMet: own.peakMib <= limitMib,
   })
   return [
+    {
+      measure: 'CPU and memory as the load ends and its sessions turn Idle',
+      value: `${windingDown.cpuPercent.toFixed(2)}% of a core, ${rounded(windingDown.peakMib)} MiB`,
+    },
     {
       measure: 'Idle CPU, 1,000 sessions',
       value: `${full.cpuPercent.toFixed(2)}% of a core`,

@@ -12,6 +12,7 @@ const HOOKS_A_SECOND = 20
 const WARM_UP_MS = 5000
 /** One whole sweep falls in it. */
 const LOAD_MS = 60_000
+/** A server that is behind gets to catch up, for as long as it answers a line this often. */
 const LATE_EVENTS_MS = 5000
 const PROCESS_RUNS = 15
 
@@ -36,7 +37,9 @@ async function timeEvents(server, keyOf) {
   })
   return {
     written: (session, at) => waiting.set(keyOf(session), [...(waiting.get(keyOf(session)) ?? []), at]),
-    finish() {
+    async finish() {
+      for (let timedBefore = -1; timesMs.length > timedBefore; await setTimeout(LATE_EVENTS_MS))
+        timedBefore = timesMs.length
       stopListening()
       return [...timesMs, ...[...waiting.values()].flat().map(() => Infinity)]
     },
@@ -74,8 +77,7 @@ async function replay({ sessions, vigie, bare, hooked }, times, durationMs) {
   ])
   const cpuPercent = (100 * (cpuMs(vigie.child.pid) - cpuBefore)) / durationMs
   const resident = residentMib(vigie.child.pid)
-  await setTimeout(LATE_EVENTS_MS)
-  const [eventsMs, bareEventsMs] = timers.map((timer) => timer.finish())
+  const [eventsMs, bareEventsMs] = await Promise.all(timers.map((timer) => timer.finish()))
   return { rate: (1000 * lines) / durationMs, cpuPercent, resident, eventsMs, bareEventsMs, hooksMs, bareHooksMs }
 }
 

@@ -1,6 +1,6 @@
 // `read-file.mjs PATH [AGENT READER]` reads a transcript with that reader, or else with readline and JSON.parse.
 import { once } from 'node:events'
-import { createReadStream } from 'node:fs'
+import { createReadStream, readFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { pathToFileURL } from 'node:url'
 
@@ -22,6 +22,6 @@ if (readOn) {
 }
 const wallMs = performance.now() - startedAt
 const { user, system } = process.cpuUsage(cpuBefore)
-console.log(
-  JSON.stringify({ count, wallMs, cpuMs: (user + system) / 1000, peakMib: process.resourceUsage().maxRSS / 1024 }),
-)
+// `maxRSS` would count what the parent held when it forked.
+const peakMib = /VmHWM:\s+(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1] / 1024
+console.log(JSON.stringify({ count, wallMs, cpuMs: (user + system) / 1000, peakMib }))
