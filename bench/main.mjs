@@ -4,6 +4,7 @@ import { cpus, loadavg } from 'node:os'
 import { parseArgs } from 'node:util'
 import { ensureBuilt } from '../scripts/lib/fresh-build.mjs'
 import { fail } from '../scripts/lib/project.mjs'
+import { ensureSystemTools } from '../scripts/lib/system-tools.mjs'
 import { GROWTH_HEADING, growthRows, TIMES } from './lib/growth.mjs'
 import { tidyUp } from './lib/scratch.mjs'
 import { idle } from './measures/idle.mjs'
@@ -20,6 +21,7 @@ import { wave } from './measures/wave.mjs'
 const MEASURES = { page, reading, latency, hook, idle, smoothness, start, scale, prs, wave, nodes }
 /** These take how many times the stated size to run at, and give `costs` with their rows. */
 const SIZED = ['reading', 'latency', 'hook', 'idle', 'start', 'scale', 'prs', 'wave']
+const TOOLS = { smoothness: ['chromium'], nodes: ['postgresql'] }
 const HEADING = ['Measure', 'Vigie', 'Baseline', 'Target']
 
 function printHeading(cells) {
@@ -58,6 +60,7 @@ if (unknown) fail(`There is no measure ${unknown}; use ${Object.keys(MEASURES).j
 if (process.platform !== 'linux') fail('The benchmark reads /proc; run it on Linux.')
 const names = Object.keys(MEASURES).filter((name) => asked.length === 0 || asked.includes(name))
 ensureBuilt()
+await ensureSystemTools(['git', 'tmux', ...names.flatMap((name) => TOOLS[name] ?? [])])
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => tidyUp().then(() => process.exit(1)))
 
 const loadBefore = loadavg()[0].toFixed(1)

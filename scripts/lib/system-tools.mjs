@@ -30,9 +30,9 @@ const TOOLS = [
   { name: 'fish', isThere: () => isOnPath('fish') },
 ]
 
-async function missingTools() {
-  const found = await Promise.all(TOOLS.map(({ isThere }) => isThere()))
-  return TOOLS.filter((_, index) => !found[index])
+async function missingAmong(tools) {
+  const found = await Promise.all(tools.map(({ isThere }) => isThere()))
+  return tools.filter((_, index) => !found[index])
 }
 
 function installWithApt(names) {
@@ -43,15 +43,15 @@ function installWithApt(names) {
   succeeds('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', ...names], { env })
 }
 
-/** Installs the programs that the tests drive where it may, and otherwise says how to. */
-export async function ensureSystemTools() {
+/** Installs the programs that the tests drive, or `only` some, where it may. Otherwise it says how to. */
+export async function ensureSystemTools(only) {
   const namesOf = (tools) => tools.map(({ name }) => name)
-  const wanted = await missingTools()
+  const wanted = await missingAmong(TOOLS.filter(({ name }) => only?.includes(name) ?? true))
   if (wanted.length > 0 && process.getuid() === 0 && isOnPath('apt-get')) installWithApt(namesOf(wanted))
-  const missing = await missingTools()
+  const missing = await missingAmong(wanted)
   if (missing.length === 0) return
   const command = `${process.platform === 'darwin' ? 'brew' : 'sudo apt'} install ${namesOf(missing).join(' ')}`
-  const advice = `The tests need ${namesOf(missing).join(' and ')}; run \`${command}\`.`
-  if (missing.some(({ essential }) => essential)) fail(advice)
+  const advice = `This needs ${namesOf(missing).join(' and ')}; run \`${command}\`.`
+  if (only || missing.some(({ essential }) => essential)) fail(advice)
   console.error(`${advice} Until then, the tests that use it fail.`)
 }
