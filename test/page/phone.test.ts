@@ -62,8 +62,15 @@ test('a phone has four tabs, can install the page, is notified, and has the term
   const [worker] = context.serviceWorkers()
   const shown = () =>
     worker.evaluate('registration.getNotifications().then((all) => all.map((one) => one.title).sort())')
+  // Chromium forgets a notification that is listed while it is on its way to the screen, so wait for both to arrive.
+  await worker.evaluate(`{
+    const show = registration.showNotification.bind(registration)
+    self.arrived = 0
+    registration.showNotification = (...args) => show(...args).then(() => void self.arrived++)
+  }`)
   for (const data of [JSON.stringify(service.received[1]), 'unreadable'])
     await devtools.send('ServiceWorker.deliverPushMessage', { ...target, data })
+  await expect.poll(() => worker.evaluate('arrived')).toBe(2)
   await expect.poll(shown).toEqual(['<b>Sessions</b>', 'Vigie'])
   await button(page, 'Turn off').tap()
   await expect.poll(async () => (await vigie.call('GET /api/channels')).devices).toEqual([])
