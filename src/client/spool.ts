@@ -9,6 +9,9 @@ export interface SpooledRequest {
   body: string
 }
 
+/** Not a route: it marks a guarded command that the hook denied by itself. */
+export const DENIED_BY_HOOK = 'denied'
+
 /** Only their reply is of any use, so they are never kept for later. */
 export const ANSWERED_NOW = ['status', 'reserve_change']
 

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs'
+import { dirname } from 'node:path'
 import { expect, test } from 'vitest'
 import { forbiddenIn, writesIn } from './shared-checkout.ts'
 
-const actOf = (line: string) => forbiddenIn(line, '/work/game', ['/work/game', '/work/addon'])[0]?.act ?? null
+const actOf = (line: string) =>
+  forbiddenIn(line, '/work/game', ['/work/game', '/work/addon'], () => false)[0]?.act ?? null
 
 test.for([
   ['git add a.ts && git commit -m "Add --help"', 'commit'],
@@ -42,6 +45,16 @@ test.for([
   ['git -C /work/game-tools commit', null],
   ['rm -rf build; git mv a.ts b.ts; mv notes/a.md .', null],
 ])('%s: %s', ([line, act]) => expect(actOf(line)).toBe(act))
+
+test('staging a folder is refused with no slash after its name', () => {
+  const root = dirname(import.meta.dirname)
+  const lines = ['git add guard', 'git -C web add -- ../guard', 'git add guard/index.ts guard/index.ts/none removed']
+  expect(lines.map((line) => forbiddenIn(line, root, [root], existsSync)[0]?.act)).toEqual([
+    'stage',
+    'stage',
+    undefined,
+  ])
+})
 
 test.for<[string, string[]]>([
   ['echo a > a.txt; echo b >> "sub dir/b.txt" 2>&1; make >/dev/null', ['a.txt', 'sub dir/b.txt']],

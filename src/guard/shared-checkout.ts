@@ -26,6 +26,8 @@ export interface Write extends Omit<Target, 'word'> {
 const committing = 'commit merge cherry-pick revert am update-ref filter-branch filter-repo fast-import'.split(' ')
 const discarding = 'reset restore checkout switch checkout-index read-tree rebase pull'.split(' ')
 
+type Exists = (path: string) => boolean
+
 interface GitCall {
   subcommand: string
   args: string[]
@@ -68,21 +70,24 @@ function isDiscarding(subcommand: string, args: Arguments): boolean {
 }
 
 /** The checkout has one index, so a sweep would put the others' unfinished work in a person's next commit. */
-function isStagingAll(subcommand: string, args: Arguments): boolean {
+function isStagingAll(subcommand: string, args: Arguments, folder: Folder, exists: Exists): boolean {
   if (!['add', 'stage'].includes(subcommand) || hasOption(args, '-n')) return false
   const paths = [...args.operands, ...args.trailing]
   if (paths.length === 0) return hasOption(args, '-A --all -u --update --no-ignore-removal --renormalize')
-  return paths.some((path) => /^:|[*?]|(^|\/)\.{0,2}$/.test(path))
+  return paths.some((word) => {
+    const path = pathFrom(folder, word)
+    return /^:|[*?]|(^|\/)\.{0,2}$/.test(word) || (path !== null && exists(`${path}/`))
+  })
 }
 
-function gitActOf({ subcommand, args }: GitCall): Forbidden['act'] | null {
+function gitActOf({ subcommand, args, folder }: GitCall, exists: Exists): Forbidden['act'] | null {
   const parsed = readArguments(args, '-m --message -F --file')
   if (isHelpOrDryRun(parsed)) return null
   if (subcommand === 'push') return hasOption(parsed, '-n') ? null : 'push'
   if (committing.includes(subcommand)) return 'commit'
   if (subcommand === 'subtree' && parsed.operands.includes('push')) return 'push'
   if (subcommand === 'subtree' && parsed.operands.some((word) => /^(add|merge|pull)$/.test(word))) return 'commit'
-  if (isStagingAll(subcommand, parsed)) return 'stage'
+  if (isStagingAll(subcommand, parsed, folder, exists)) return 'stage'
   return isDiscarding(subcommand, parsed) ? 'discard' : null
 }
 
@@ -104,13 +109,13 @@ function isWiping({ path, isDeep }: Write, root: string): boolean {
 }
 
 /** What a line would do in these checkouts that only a wave or a person may. A folder that it hides counts as theirs. */
-export function forbiddenIn(line: string, folder: string, roots: string[]): Forbidden[] {
+export function forbiddenIn(line: string, folder: string, roots: string[], exists: Exists): Forbidden[] {
   const found: Forbidden[] = []
   const isShared = (path: Folder): boolean => path === null || roots.some((root) => isInside(root, path))
   const onCommand = (command: RunCommand): null => {
     const call = readGitCall(command)
     const isAimed = call && [call.folder, ...call.aims.map((aim) => pathFrom(call.folder, aim))].some(isShared)
-    const act = isAimed ? gitActOf(call) : null
+    const act = isAimed ? gitActOf(call, exists) : null
     const removes = /^(rm|mv)$/.test(call?.subcommand ?? programName(command.words[0] ?? ''))
     const wipes = removes && writesOf(command).some((write) => roots.some((root) => isWiping(write, root)))
     if (act || wipes) found.push({ act: act ?? 'discard', command: command.text })

@@ -1,12 +1,13 @@
 /**
  * `vigie-hook MODE` passes an agent's hook, from standard input, to the server. It always exits with 0, so that
  * it never stops the agent. When the server is down, `wait` keeps trying; `spool` and `spool-report` keep the
- * call for later; `gate [ORDER]` keeps a report, and denies a command that the order guards.
+ * call for later; `gate [ORDER]` keeps a report, and denies and keeps a command that the order guards.
  */
+import { existsSync } from 'node:fs'
 import { text } from 'node:stream/consumers'
 import { setTimeout } from 'node:timers/promises'
 import { nodeTransport } from '../client/node-transport.ts'
-import { spool } from '../client/spool.ts'
+import { DENIED_BY_HOOK, spool } from '../client/spool.ts'
 import { SHELL_TOOLS } from '../guard/shell-tools.ts'
 
 const RETRY_MS = 500
@@ -50,15 +51,17 @@ async function pass(body: string): Promise<void> {
 async function gate(body: string): Promise<void> {
   const reply = await post(body, AbortSignal.timeout(GATE_WITHIN_MS))
   if (reply && reply.status < 300) return void process.stdout.write(reply.body)
-  const { tool_name: tool, tool_input: input, cwd } = JSON.parse(body)
+  const { tool_name: tool, tool_input: input, tool_use_id: ref = '', cwd } = JSON.parse(body)
   if (String(tool).startsWith(REPORT_TOOL)) return reply && reply.status < 500 ? undefined : keep(body)
   if (!order || !SHELL_TOOLS.includes(tool)) return
   const { context, reason, shared } = JSON.parse(order)
   const { guardedActs, forbiddenIn } = await import('../guard/index.ts')
   const line = String(input.command)
   const deny = (why: string): void => answer(body, { permissionDecision: 'deny', permissionDecisionReason: why })
-  if (shared && forbiddenIn(line, cwd ?? shared.path, shared.roots).length > 0) deny(shared.reason)
-  else if (context && guardedActs(line, context).length > 0) deny(reason)
+  if (shared && forbiddenIn(line, cwd ?? shared.path, shared.roots, existsSync).length > 0) return deny(shared.reason)
+  if (!context || guardedActs(line, context).length === 0) return
+  deny(reason)
+  if (spoolFolder) spool(spoolFolder, { path: DENIED_BY_HOOK, headers, body: JSON.stringify({ ref, line }) })
 }
 
 if (url && token)

@@ -10,9 +10,10 @@ import { perform } from '../app/operations/operation.ts'
 import { spoolFolder } from '../app/paths.ts'
 import { coalesced } from '../app/sensors/coalesce.ts'
 import { callerOf, taskToken } from '../app/tokens.ts'
-import { ANSWERED_NOW, spool } from '../client/spool.ts'
+import { ANSWERED_NOW, DENIED_BY_HOOK, spool } from '../client/spool.ts'
 import { unlessMissing } from '../host/files.ts'
 import { serialByKey } from '../host/serial.ts'
+import { deniedByHook } from '../rules/guard/acts.ts'
 import { Refusal } from '../rules/refusal.ts'
 import { spooledReportRefused } from '../rules/tasks/reports.ts'
 import { handleHook, reportContext } from './agent-requests.ts'
@@ -20,6 +21,7 @@ import { handleHook, reportContext } from './agent-requests.ts'
 const inTurn = serialByKey()
 
 const spooledSchema = z.object({ path: z.string(), headers: z.record(z.string(), z.string()), body: z.string() })
+const deniedSchema = z.object({ ref: z.string(), line: z.string() })
 
 function parse(source: string): (Omit<z.infer<typeof spooledSchema>, 'body'> & { input: unknown }) | null {
   try {
@@ -44,8 +46,11 @@ async function replay(app: App, file: string, heldUp: Set<string>): Promise<'don
   const { path, headers, input } = request
   const route = routes.find((candidate) => candidate.path === path && candidate.declared.access === 'task')
   const keptAt = Number.parseInt(basename(file), 10) || null
+  const denied = path === DENIED_BY_HOOK ? deniedSchema.safeParse(input).data : undefined
   try {
-    if (route) await perform(app, route.declared, { caller, input, keptAt, ...reportContext((name) => headers[name]) })
+    if (denied) await changeTask(app, caller.id, (change) => deniedByHook(change, denied))
+    else if (route)
+      await perform(app, route.declared, { caller, input, keptAt, ...reportContext((name) => headers[name]) })
     else await handleHook(app, caller, { payload: input, ticket: null, replayed: true, signal: app.closing }, keptAt)
   } catch (error) {
     if (!(error instanceof Refusal)) {

@@ -103,6 +103,8 @@ forEachAgent((agent, testIf) => {
       { ...ship('offline'), until: serverDown.promise },
       { shell: 'touch harmless' },
       { say: 'Gave up.' },
+      ship('offline'),
+      { say: 'Shipped.' },
     ])
     await rests(id, 'Waiting.')
     await hears(id, 'needs a person’s approval')
@@ -120,8 +122,14 @@ forEachAgent((agent, testIf) => {
     await hears(id, 'Vigie cannot be reached to approve it')
     await vigie.start()
     await rests(id, 'Gave up.')
-    expect(await vigie.task(id)).toMatchObject({ asks: [held] })
+    const offline = { kind: 'deploy', title: 'It wants to deploy: ./ship.sh offline' }
+    const [, missed] = (await vigie.until(id, { asks: [held, offline] })).asks
     expect([shipped(worktree), (await allowedActs(id)).length]).toEqual([['prod'], 1])
+
+    await vigie.answer(missed, 'allow')
+    await rests(id, 'Shipped.')
+    expect(await vigie.task(id)).toMatchObject({ asks: [held] })
+    expect(shipped(worktree)).toEqual(['prod', 'offline'])
   })
 })
 

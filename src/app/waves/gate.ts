@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
 import type { ToolCall } from '../../agents/adapter.ts'
 import { forbiddenIn, type Write, writesIn } from '../../guard/shared-checkout.ts'
@@ -50,7 +51,7 @@ async function judge(
   const checkouts = workplace.sharing ?? []
   const here = folder ?? workplace.path
   const roots = checkouts.map(({ root }) => root)
-  const [forbidden] = command === null ? [] : forbiddenIn(command, here, roots)
+  const [forbidden] = command === null ? [] : forbiddenIn(command, here, roots, existsSync)
   if (forbidden) return text(`tell_no_${forbidden.act}`, { command: headline(forbidden.command) })
 
   const plain = { isDeep: false, isPattern: false, isOfName: false }

@@ -3,7 +3,7 @@ import { doneTask, MINUTE, queuedTask, refusalOf, runningTask, START } from '../
 import { applyFact } from '../tasks/agent-facts.ts'
 import { guardConfigured, resumeTask } from '../tasks/launch.ts'
 import { parentChanged, replyTarget } from '../tasks/subtasks.ts'
-import { judgeCall } from './acts.ts'
+import { deniedByHook, judgeCall } from './acts.ts'
 
 test('an adopted session is judged only for what it runs once Vigie has launched it', () => {
   const world = queuedTask({ id: 'found', adopted: [] })
@@ -56,4 +56,20 @@ test('a reply on a parent does not pass over a subtask’s held command, and nev
   child.server((change) => guardConfigured(change, { mode: 'hold', own: { merge: [], deploy: [] } }))
   child.agent((change) => judgeCall(change, { ref: 'call', line: 'npm publish' }))
   expect(refusalOf(() => replyTarget(parent, [child.task]))).toBe('reply_is_no_approval')
+})
+
+test('a call that the hook denied is asked about once, and uses up no leave', () => {
+  const world = runningTask()
+  const call = (ref: string) => ({ ref, line: 'npm publish' })
+  world.server((change) => guardConfigured(change, { mode: 'hold', own: { merge: [], deploy: [] } }))
+  world.server((change) => deniedByHook(change, call('first')))
+  world.answer(world.open('deploy'), 'deny')
+  world.server((change) => deniedByHook(change, call('first')))
+  expect(world.openKinds()).toEqual([])
+
+  world.server((change) => deniedByHook(change, call('second')))
+  world.answer(world.open('deploy'), 'allow')
+  world.server((change) => deniedByHook(change, call('third')))
+  expect(world.openKinds()).toEqual([])
+  expect(world.task.guard.allowed).toEqual(['npm publish'])
 })

@@ -114,18 +114,34 @@ function remember({ unit: { guard } }: TaskChange, ref: string): void {
   guard.judged = [...guard.judged, ref].slice(-CALLS_REMEMBERED)
 }
 
+function isLineOf(call: ShellCall): (line: string) => boolean {
+  return (line) => line.trim() === call.line.trim()
+}
+
+function hold(change: TaskChange, call: ShellCall, acts: Act[]): void {
+  remember(change, call.ref)
+  askAbout(change, `held:${fingerprint(call.line)}`, call, acts, true)
+}
+
 /** Before a command runs. Returns why it is denied, if it is. */
 export function judgeCall(change: TaskChange, call: ShellCall): Text | null {
   const { guard } = change.unit
   const acts = actsIn(change.unit, call.line, change.policy)
   if (acts.length === 0 || !holdsActs(change.unit)) return null
-  if (take(guard.allowed, (line) => line.trim() === call.line.trim())) {
+  if (take(guard.allowed, isLineOf(call))) {
     commandGranted(change, call.line)
     return null
   }
-  remember(change, call.ref)
-  askAbout(change, `held:${fingerprint(call.line)}`, call, acts, true)
+  hold(change, call, acts)
   return text('tell_act_held')
+}
+
+/** The hook had no reply, so it denied the call by itself. Leave that was given for the line still stands. */
+export function deniedByHook(change: TaskChange, call: ShellCall): void {
+  const { guard } = change.unit
+  const acts = actsIn(change.unit, call.line, change.policy)
+  if (acts.length === 0 || isAbandoned(change.unit) || guard.judged.includes(call.ref)) return
+  if (!guard.allowed.some(isLineOf(call))) hold(change, call, acts)
 }
 
 /** A call that was denied for another reason did not run either, whatever the transcript makes it look like. */
