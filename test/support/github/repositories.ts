@@ -97,6 +97,8 @@ export function seedPrs(repo: Repo, count: number): Pr[] {
   })
   const env = { PATH: process.env.PATH, ...isolatedGitEnv }
   execFileSync('git', ['fast-import', '--quiet'], { cwd: repo.path, env, input: commits.join('\n') })
+  // Each query lists the branches, which is slow while every one is a file.
+  git(repo.path, 'pack-refs', '--all')
   const heads = branchesOf(repo)
   return names.map((branch) => {
     knownConflicts.set(`${baseHead} ${heads.get(branch)}`, false)
