@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises'
 import type { Actor } from '../rules/actor.ts'
-import { answerTaskAsk, closeTaskAsk, takeAnswer } from '../rules/asks/answers.ts'
+import { answerTaskAsk, closeTaskAsk, reopenTaskAsk, takeAnswer } from '../rules/asks/answers.ts'
 import { type Ask, type ClosingRule, isOpen } from '../rules/asks/ask.ts'
 import { askAsSeen, endByClick, reopenAsk, type Via } from '../rules/asks/lifecycle.ts'
 import type { Change, Unit } from '../rules/change.ts'
@@ -157,7 +157,11 @@ export async function closeAsk(call: Call, { id, version }: AsSeen): Promise<Ask
 export async function reopenEndedAsk(call: Call, { id, version }: AsSeen): Promise<AskWithTask> {
   const reopen = (change: Change): ClosingRule | null => reopenAsk(change, id, version)
   await decide(call.app, async (transaction) => {
-    const rule = await applyToAsk(transaction, call, id, { task: reopen, workspace: reopen, other: reopen })
+    const rule = await applyToAsk(transaction, call, id, {
+      task: (change) => reopenTaskAsk(change, id, version),
+      workspace: reopen,
+      other: reopen,
+    })
     if (rule) await applyToWorkspace(transaction, call.actor, (change) => countReopening(change, rule))
   })
   return requireAsk(call.app.store.db, id)

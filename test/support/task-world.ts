@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict'
 import { guardedActs } from '../../src/guard/index.ts'
 import { type Actor, AGENT, MANAGER, SERVER } from '../../src/rules/actor.ts'
-import { answerTaskAsk, closeTaskAsk } from '../../src/rules/asks/answers.ts'
+import { answerTaskAsk, closeTaskAsk, reopenTaskAsk } from '../../src/rules/asks/answers.ts'
 import { type Ask, isOpen } from '../../src/rules/asks/ask.ts'
-import { reopenAsk } from '../../src/rules/asks/lifecycle.ts'
 import { offerOf } from '../../src/rules/asks/offers.ts'
 import { evidenceGathered, headRead } from '../../src/rules/certificates/certification.ts'
 import type { BranchEvidence, Evidence } from '../../src/rules/certificates/check.ts'
@@ -251,7 +250,7 @@ export function queuedTask(setup: WorldSetup = {}) {
     answer: (ask: Ask, answer: string) =>
       act(PERSON, (change) => answerTaskAsk(change, { askId: ask.id, version: ask.version, answer }), ask),
     close: (ask: Ask) => act(PERSON, (change) => closeTaskAsk(change, ask.id, ask.version), ask),
-    reopen: (ask: Ask) => act(PERSON, (change) => reopenAsk(change, ask.id, world.latest(ask).version), ask),
+    reopen: (ask: Ask) => act(PERSON, (change) => reopenTaskAsk(change, ask.id, world.latest(ask).version), ask),
     tell: (words: string) => world.person((change) => tellAgent(change, verbatim(words))),
     type(text: string) {
       world.pass(SECOND)

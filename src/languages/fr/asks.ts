@@ -51,6 +51,7 @@ export const asks = {
   ended_task_abandoned: 'la tâche a été abandonnée',
   ended_pr_merged: 'sa PR a été fusionnée',
   ended_pr_closed: 'sa PR a été fermée sans fusion',
+  ended_pr_replaced: 'une autre PR a remplacé la sienne',
   ended_pr_draft: 'sa PR est repassée en brouillon',
   ended_budget_raised: 'le budget a été relevé',
   ended_control_changed: 'le suivi a changé de mains',

@@ -12,6 +12,7 @@ export const refusals = {
   ask_already_answered: 'C’est déjà réglé ({{why}}, {{endedAt}}) : {{answer}}',
   ask_already_closed: 'Cette demande s’est fermée {{endedAt}} : {{why}}.',
   ask_still_open: 'Cette demande est déjà ouverte.',
+  ask_pr_replaced: 'Impossible de la rouvrir : sa branche a maintenant une autre PR.',
   ask_not_reopenable:
     'Impossible de la rouvrir : elle a reçu sa réponse dans Vigie, n’est pas encore réglée, ou est close depuis trop longtemps.',
   ask_in_terminal: 'On ne peut y répondre que dans le terminal de l’agent.',

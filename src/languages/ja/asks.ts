@@ -45,6 +45,7 @@ export const asks = {
   ended_task_abandoned: 'タスクを中止',
   ended_pr_merged: 'PR をマージ済み',
   ended_pr_closed: 'PR をマージせずクローズ',
+  ended_pr_replaced: '別の PR に置き換え済み',
   ended_pr_draft: 'PR をドラフトに変更',
   ended_budget_raised: '予算を引き上げ',
   ended_control_changed: '担当が交代',

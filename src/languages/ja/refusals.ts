@@ -12,6 +12,7 @@ export const refusals = {
   ask_already_answered: 'すでに対応済みです（{{endedAt}}、{{why}}）: {{answer}}',
   ask_already_closed: 'この依頼は {{endedAt}} に終了しました（{{why}}）。',
   ask_still_open: 'この依頼はすでにオープンです。',
+  ask_pr_replaced: 'このブランチには別の PR があるため、この依頼は再オープンできません。',
   ask_not_reopenable:
     '再オープンできません。Vigie で回答済みか、まだ確定していないか、終了から時間が経ちすぎています。',
   ask_in_terminal: 'エージェントのターミナルでのみ回答できます。',

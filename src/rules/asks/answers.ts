@@ -6,6 +6,7 @@ import { withdrawPointless } from '../messages/queue.ts'
 import { moreFeedbackRounds } from '../prs/feedback.ts'
 import { giveUpPublishing, publish } from '../prs/linking.ts'
 import { closePr, requestMerge } from '../prs/prs.ts'
+import { isOfReplacedPr } from '../prs/replaced.ts'
 import { Refusal } from '../refusal.ts'
 import { tryAgainAfterFailure } from '../tasks/api-failure.ts'
 import { declineBudget, raiseBudget } from '../tasks/budget.ts'
@@ -16,10 +17,10 @@ import { acceptTask, requestChanges, tellAgent } from '../tasks/person.ts'
 import { closeSession } from '../tasks/session.ts'
 import { isBlocking, type TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
-import { type Ask, askedWords } from './ask.ts'
+import { type Ask, askedWords, type ClosingRule } from './ask.ts'
 import { forgetDialogIfSettled } from './dialog-endings.ts'
 import { answerDialog, pendingDialogOf } from './dialogs.ts'
-import { askAsSeen, endAsk, endByClick, type Via } from './lifecycle.ts'
+import { askAsSeen, endAsk, endByClick, reopenAsk, type Via } from './lifecycle.ts'
 import { isMistakenYes, type Offer, offerOf, type Verb } from './offers.ts'
 
 export interface Answer {
@@ -109,4 +110,10 @@ export function closeTaskAsk(change: TaskChange, askId: string, version: number)
   if (pending && isBlocking(pending) && !pending.terminalOnly && pending.answers.length > 1) {
     answerDialog(change, pending, ask, null, '(no answer)')
   }
+}
+
+export function reopenTaskAsk(change: TaskChange, askId: string, version: number): ClosingRule | null {
+  const ask = change.unit.asks.find(({ id }) => id === askId)
+  if (ask && isOfReplacedPr(change.unit, ask)) throw new Refusal('conflict', 'ask_pr_replaced')
+  return reopenAsk(change, askId, version)
 }

@@ -1,3 +1,4 @@
+import { isUnmerged } from '../prs/pr.ts'
 import { canResume } from '../tasks/launch.ts'
 import { isAbandoned, type Task } from '../tasks/task.ts'
 import type { Ask } from './ask.ts'
@@ -75,7 +76,9 @@ export function offerOf(ask: Ask, task: Task | null): Offer {
     case 'act':
       return offer(['allow', 'deny'], 'deny')
     case 'feedback':
-      return task.ending ? CLOSE_ONLY : offer(['retry'], 'tell')
+      return !task.ending && task.prs.some((pr) => pr.id === cause.pr && isUnmerged(pr))
+        ? offer(['retry'], 'tell')
+        : CLOSE_ONLY
     case 'publish':
       return task.certificate?.verified && !task.ending ? offer(['retry', 'accept', 'abandon']) : CLOSE_ONLY
     case 'attempts':

@@ -90,6 +90,14 @@ describe('feedback', () => {
     expect(world.openKinds()).not.toContain('blocked')
   })
 
+  test('has an ask that offers only Close if it is reopened once the PR has gone', () => {
+    const world = outOfRounds()
+    const ask = world.open('blocked')
+    read(world, { head: 'c4', state: 'closed' })
+    world.reopen(ask)
+    expect(world.offer(ask)).toEqual({ verbs: [], reply: null, terminal: false })
+  })
+
   test('is held while a person is at the terminal', () => {
     const world = publishedTask()
     world.type('One moment')

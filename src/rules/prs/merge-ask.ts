@@ -4,6 +4,7 @@ import { record } from '../change.ts'
 import type { Task, TaskChange } from '../tasks/task.ts'
 import { type Text, text, verbatim } from '../text/text.ts'
 import { isOwnBranch, isUnmerged, type Pr, shortHash } from './pr.ts'
+import { closeAsksOfReplacedPrs } from './replaced.ts'
 
 export function isCertified(task: Task, pr: Pr): boolean {
   const { certificate } = task
@@ -32,6 +33,7 @@ function mergeTitle(task: Task, pr: Pr): Text {
 export function refreshMergeAsks(change: TaskChange): void {
   const task = change.unit
   if (task.ending) return
+  closeAsksOfReplacedPrs(change)
   for (const pr of task.prs.filter(({ state, merging, hosted }) => state === 'open' && !merging && !hosted?.enqueued)) {
     const commits = isCertified(task, pr) && isOwnBranch(task, pr) ? (task.certificate?.commits ?? []) : []
 

@@ -89,6 +89,36 @@ test.each<[string, (world: TaskWorld) => unknown]>([
   expect(world.openKinds()).toEqual(['review'])
 })
 
+describe.each<[string, (world: TaskWorld) => unknown]>([
+  ['closed with its ask', (world) => world.close(world.open('merge'))],
+  ['unlinked', (world) => world.person((change) => unlinkPr(change, 'task-pr1'))],
+])('once a PR that was %s has a successor', (_, happen) => {
+  function replacePr(world: TaskWorld) {
+    world.person((change) => requestChanges(change, 'Shorter'))
+    world.commit('c2')
+    world.finish()
+    world.judge(evidence({ head: 'c2' }))
+  }
+
+  test('its reopened ask closes, so that the branch is asked about once', () => {
+    const world = certifiedTask()
+    const former = world.open('merge')
+    happen(world)
+    world.reopen(former)
+    replacePr(world)
+    expect(world.latest(former).ending?.why.code).toBe('ended_pr_replaced')
+    expect([world.openKinds(), world.open('merge').ref]).toEqual([['merge'], 'task-pr2'])
+  })
+
+  test('its ask cannot be reopened', () => {
+    const world = certifiedTask()
+    const former = world.open('merge')
+    happen(world)
+    replacePr(world)
+    expect(refusalOf(() => world.reopen(former))).toBe('ask_pr_replaced')
+  })
+})
+
 test('a request for changes makes the PR a draft with no ask, until the next certificate', () => {
   const world = certifiedTask()
   world.person((change) => requestChanges(change, 'Shorter'))

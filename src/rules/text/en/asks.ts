@@ -53,6 +53,7 @@ export const asks = {
   ended_task_abandoned: 'the task was abandoned',
   ended_pr_merged: 'its PR was merged',
   ended_pr_closed: 'its PR was closed unmerged',
+  ended_pr_replaced: 'its branch has another PR now',
   ended_pr_draft: 'its PR went back to draft',
   ended_budget_raised: 'the budget was raised',
   ended_control_changed: 'control changed hands',

@@ -13,6 +13,7 @@ export const refusals = {
   ask_already_answered: 'This was already {{why}} on {{endedAt}}: {{answer}}',
   ask_already_closed: 'This closed on {{endedAt}}: {{why}}.',
   ask_still_open: 'This is already open.',
+  ask_pr_replaced: 'This cannot be reopened: its branch has another PR now.',
   ask_not_reopenable: 'This cannot be reopened: it was answered in Vigie, is not settled yet, or ended too long ago.',
   ask_in_terminal: 'This can only be answered in the agent’s terminal.',
   ask_close_only: 'There is nothing left to answer here; close it.',
