@@ -23,8 +23,8 @@ export function createWorkspace(settings = () => ({})) {
 }
 
 /** The folder `repo` of a workspace, with one commit. */
-export function createRepo({ folder, env }) {
-  const repo = join(folder, 'repo')
+export function createRepo({ folder, env }, name = 'repo') {
+  const repo = join(folder, name)
   const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid']
   execFileSync('git', ['init', '--quiet', '--initial-branch=main', repo], { env })
   execFileSync('git', [...identity, 'commit', '--quiet', '--allow-empty', '--message', 'Start'], { env, cwd: repo })

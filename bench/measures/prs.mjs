@@ -8,7 +8,6 @@ import { atEnd, scratchFolder, stop } from '../lib/scratch.mjs'
 import { call as callOnce, createRepo, createWorkspace, startVigie } from '../lib/servers.mjs'
 import { until } from '../lib/until.mjs'
 
-const REPO = 'acme/app'
 const [TASKS, PRS] = [20, 1000]
 /** The default of `timings.prsEvery`. */
 const ROUND_MS = 60_000
@@ -36,8 +35,8 @@ async function startDouble() {
 }
 
 /** Its agent is a stand-in that hands its token over, with which the PRs are named in milestones. */
-async function launchWithPrs(vigie, folder, prs) {
-  const { id } = await call(vigie, '/api/tasks', { repo: 'repo', agent: 'waiter', prompt: 'Follow PRs' })
+async function launchWithPrs(vigie, folder, repo, prs) {
+  const { id } = await call(vigie, '/api/tasks', { repo, agent: 'waiter', prompt: 'Follow PRs' })
   const file = join(folder, `token-${id}`)
   const token = await until('an agent', () => existsSync(file) && readFileSync(file, 'utf8').trim())
   const agent = { url: vigie.url, token }
@@ -46,22 +45,23 @@ async function launchWithPrs(vigie, folder, prs) {
   return id
 }
 
+/** A larger size has more repositories, not larger ones: the double lists a repository's branches at each call. */
 async function followPrs(github, times) {
-  const tasks = TASKS * times
   const { folder, home, env } = createWorkspace((folder) => ({
     github: github.settings,
-    maxRunning: tasks,
+    maxRunning: TASKS * times,
     agents: { waiter: { command: ['sh', '-c', `echo "$VIGIE_TOKEN" > ${folder}/token-$VIGIE_TASK; exec cat`] } },
   }))
-  const repo = createRepo({ folder, env })
-  github.host(repo, REPO)
-  const seeded = github.seedPrs(REPO, PRS * times)
   const vigie = await startVigie({ home, env: { ...env, ...github.env, GIT_ALLOW_PROTOCOL: 'file' } })
-  await call(vigie, '/api/repos', { path: repo })
-  const shares = Array.from({ length: tasks }, (_, task) => seeded.filter((_, index) => index % tasks === task))
   const ids = []
-  while (shares.length > 0)
-    ids.push(...(await Promise.all(shares.splice(0, TASKS).map((share) => launchWithPrs(vigie, folder, share)))))
+  for (const repo of Array.from({ length: times }, (_, index) => `app${index}`)) {
+    const path = createRepo({ folder, env }, repo)
+    github.host(path, `acme/${repo}`)
+    const seeded = github.seedPrs(`acme/${repo}`, PRS)
+    await call(vigie, '/api/repos', { path })
+    const shares = Array.from({ length: TASKS }, (_, task) => seeded.filter((_, index) => index % TASKS === task))
+    ids.push(...(await Promise.all(shares.map((share) => launchWithPrs(vigie, folder, repo, share)))))
+  }
   return { vigie, ids }
 }
 
@@ -78,7 +78,7 @@ export async function prs(times) {
   const endAt = first.at + ROUNDS * ROUND_MS - SILENCE_MS / 2
 
   await setTimeout(first.at + ROUND_MS - SILENCE_MS / 2 - Date.now())
-  github.setDraft(REPO, PRS)
+  github.setDraft('acme/app0', PRS)
   const changedAt = Date.now()
   await setTimeout(endAt - Date.now())
   const cpuEachRoundMs = (cpuMs(vigie.child.pid) - cpuBefore) / ROUNDS
