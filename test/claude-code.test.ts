@@ -63,7 +63,8 @@ test('the transcript is found under folders with spaces, dots, Japanese and a lo
 test('a transcript that never appears is said once; the buttons work and the agent is left alone', async () => {
   const { vigie, run, shows, hears } = await startWith('claude', {
     env: { CLAUDE_CODE_SKIP_PROMPT_HISTORY: '1' },
-    config: { timings: { transcriptWithin: '1s', sweepEvery: '200ms', proofWithin: '3s' } },
+    // The prompt's proof must not fall due before Claude Code has begun its turn, on a busy machine too.
+    config: { timings: { transcriptWithin: '1s', sweepEvery: '200ms', proofWithin: '15s' } },
   })
   const id = await run([GUARDED, ASK, { say: 'Asked.' }])
   const { pid } = await vigie
