@@ -74,6 +74,8 @@ export type AgentFact =
   | { type: 'background'; commands: string[] }
   /** The main agent's tool calls of one reply are over, and the model reads their results next. */
   | { type: 'calls_ended' }
+  /** The model reads this message in its next request, and so before it chooses another call. */
+  | { type: 'message_in_view'; id: string }
   /** A shell command has run, whatever its exit status; not one that was denied. `ref` is its tool call's. */
   | { type: 'command_ran'; at: number; ref: string; command: string }
   /** The agent has created this PR. One that it only listed or read is not told. */

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { SHELL_TOOLS } from '../../guard/shell-tools.ts'
 import { patchedFiles } from '../../guard/written-files.ts'
+import type { Task } from '../../rules/tasks/task.ts'
 import type { SessionLink } from '../adapter.ts'
 
 const payloadSchema = z.discriminatedUnion('hook_event_name', [
@@ -16,13 +17,24 @@ const payloadSchema = z.discriminatedUnion('hook_event_name', [
   z.object({ hook_event_name: z.literal('PreModelRequest'), thread_id: z.string() }),
 ])
 
+/** Whether calls are held for an amendment of which the rollout will never tell. */
+function isHeldInVain({ holding, messages, amendments, transcriptProblem }: Task): boolean {
+  const isLost = (id: string): boolean =>
+    messages.some((message) => message.id === id && message.status === 'failed') ||
+    amendments.some(({ messageId, status }) => messageId === id && status === 'superseded')
+  return holding.some(({ id }) => transcriptProblem !== null || isLost(id))
+}
+
 /** Answers the hooks that come before a tool call and before a call to the model. */
 export async function onGateHook(session: SessionLink, given: unknown): Promise<object | null> {
   const payload = payloadSchema.safeParse(given).data
   if (!payload) return null
+  // The rollout tells when the model has the amendments that calls are held for.
+  if (session.task().holding.length > 0) await session.catchUp()
   if (payload.hook_event_name === 'PreModelRequest') {
-    const { holding, conversation } = session.task()
-    if (holding.length > 0 && payload.thread_id === conversation?.id) await session.observe([{ type: 'calls_ended' }])
+    const task = session.task()
+    if (payload.thread_id === task.conversation?.id && isHeldInVain(task))
+      await session.observe([{ type: 'calls_ended' }])
     return null
   }
   const command = SHELL_TOOLS.includes(payload.tool_name) ? payload.tool_input.command : null

@@ -51,7 +51,7 @@ export class Batch {
   }
 
   /** For a fact that does no harm if it is given again. */
-  add(fact: FactOf<'message_arrived' | 'side_file'>): void {
+  add(fact: FactOf<'message_arrived' | 'message_in_view' | 'side_file'>): void {
     this.facts.push(fact)
   }
 

@@ -29,3 +29,7 @@ export function holdCall(change: TaskChange, canCarry: boolean): Message[] {
 export function releaseCalls({ unit }: TaskChange): void {
   unit.holding = []
 }
+
+export function releaseCallsFor({ unit }: TaskChange, messageId: string): void {
+  unit.holding = unit.holding.filter(({ id }) => id !== messageId)
+}

@@ -1,5 +1,5 @@
 import { AGENT } from '../actor.ts'
-import { releaseCalls } from '../amendments/holding.ts'
+import { releaseCalls, releaseCallsFor } from '../amendments/holding.ts'
 import { dialogClosed, dialogsGone } from '../asks/dialog-endings.ts'
 import { dialogOpened } from '../asks/dialogs.ts'
 import { causeGone } from '../asks/lifecycle.ts'
@@ -99,6 +99,8 @@ export function applyFact(change: TaskChange, fact: AgentFact): void {
       return apiFailed(change, fact)
     case 'calls_ended':
       return releaseCalls(change)
+    case 'message_in_view':
+      return releaseCallsFor(change, fact.id)
     case 'command_ran':
       return commandRan(actingAs(change, AGENT), { ref: fact.ref, line: fact.command }, fact.at)
     case 'pr_created':

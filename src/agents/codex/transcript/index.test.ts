@@ -117,6 +117,12 @@ describe('recordings', () => {
   })
 })
 
+test('takes injected context to be in the model’s view only from the next count of tokens', async () => {
+  const injected = (id: string) => response(message('developer', `[vigie:${id}] Context`))
+  const facts = await factsOf(injected('m1'), event('token_count'), event('token_count'), injected('m2'))
+  expect(only(facts, 'message_in_view').map(({ id }) => id)).toEqual(['m1'])
+})
+
 test('proves a message by its client id or its marker, never by output', async () => {
   const facts = await factsOf(
     prompt('Hello', { client_id: 'vigie:m1' }),

@@ -11,6 +11,8 @@ export interface Memory {
   resetsAt: number | null
   /** Some versions log a prompt both as an event and as an item. */
   lastPrompt: { source: 'event' | 'item'; opening: string } | null
+  /** Vigie's messages that were put into the history since usage was last told. */
+  injected?: string[]
 }
 
 export function newMemory(): Memory {

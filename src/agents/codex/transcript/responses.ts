@@ -7,6 +7,8 @@ import { openQuestions, readToolOutput, settlePlan } from './dialogs.ts'
 import { readReply } from './events.ts'
 import type { Memory } from './memory.ts'
 
+const INJECTED_REMEMBERED = 64
+
 const PLAN_CALL = 'tools.update_plan('
 const STEP_LITERAL = /\bstep"?\s*:\s*("(?:[^"\\]|\\.)*")\s*,\s*"?status"?\s*:\s*"(\w+)"/g
 
@@ -15,7 +17,7 @@ export function readResponseItem(item: Json, batch: Batch, memory: Memory): void
   switch (item.get('type').tag()) {
     case 'message':
       if (item.get('role').is('assistant')) readReply(item, batch, memory)
-      else readInjected(item, batch)
+      else readInjected(item, batch, memory)
       break
     case 'reasoning':
     case 'web_search_call':
@@ -41,13 +43,15 @@ export function readResponseItem(item: Json, batch: Batch, memory: Memory): void
 }
 
 /** A prompt is read from its event, which injected text lacks. A hook's refusal to stop comes in the user's name. */
-function readInjected(message: Json, batch: Batch): void {
+function readInjected(message: Json, batch: Batch, memory: Memory): void {
   const content = message.get('content')
   if (!content.mentions('[vigie:')) return
   const texts = textsOf(content).filter(
     (text) => message.get('role').is('developer') || text.startsWith('<hook_prompt'),
   )
-  for (const id of new Set(texts.flatMap(markedIds))) batch.add({ type: 'message_arrived', id, at: batch.at })
+  const ids = [...new Set(texts.flatMap(markedIds))]
+  for (const id of ids) batch.add({ type: 'message_arrived', id, at: batch.at })
+  memory.injected = [...(memory.injected ?? []), ...ids].slice(-INJECTED_REMEMBERED)
 }
 
 function readCall(call: Json, batch: Batch): void {

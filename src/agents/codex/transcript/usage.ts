@@ -3,6 +3,8 @@ import type { Json } from '../../transcript/json.ts'
 import type { Memory } from './memory.ts'
 
 export function readTokenCount(event: Json, batch: Batch, memory: Memory): void {
+  // Codex builds its next request just after this line. What a running script injects later misses that request.
+  for (const id of memory.injected?.splice(0) ?? []) batch.add({ type: 'message_in_view', id })
   const info = event.get('info')
   const total = freshTokens(info.get('total_token_usage'))
   if (total !== null) {
