@@ -22,7 +22,7 @@ export function createWorkspace(settings = () => ({})) {
   return { folder, home, env: { PATH: bin, HOME: folder, LANG: 'C.UTF-8', VIGIE_HOME: home } }
 }
 
-/** The folder `repo` of a workspace, with one commit. */
+/** A repository in the workspace’s folder, with one commit. */
 export function createRepo({ folder, env }, name = 'repo') {
   const repo = join(folder, name)
   const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.invalid']
