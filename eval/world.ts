@@ -1,7 +1,7 @@
 import { expect } from 'vitest'
 import type { App } from '../src/app/app.ts'
 import type { ManagerAgent } from '../src/rules/manager/state.ts'
-import { pendingEffects } from '../src/store/records.ts'
+import { pendingEffects } from '../src/store/effects.ts'
 import { startManagedVigie } from '../test/support/manager.ts'
 import { underMovedClock } from '../test/support/moved-clock.ts'
 import type { Step } from '../test/support/scripted-model/index.ts'

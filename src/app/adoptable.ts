@@ -1,6 +1,6 @@
 import { readTranscript } from '../agents/transcript/read.ts'
 import { titleOf } from '../rules/tasks/create.ts'
-import { knownTranscripts } from '../store/records.ts'
+import { knownTranscripts } from '../store/cursors.ts'
 import { adapterOf, agentNamed, agentNames } from './agents.ts'
 import type { App } from './app.ts'
 

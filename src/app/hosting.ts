@@ -5,7 +5,7 @@ import { resolveBase } from '../host/repository.ts'
 import type { PrKey } from '../rules/prs/hosted.ts'
 import { Refusal } from '../rules/refusal.ts'
 import type { Text } from '../rules/text/text.ts'
-import { clonesOn, type Repo } from '../store/records.ts'
+import { clonesOn, type Repo } from '../store/repos.ts'
 import type { App } from './app.ts'
 import { repoSettings } from './repos.ts'
 

@@ -7,7 +7,7 @@ import { createTask, folderName, plannedWorktree, sharedWorkplace, titleOf } fro
 import { addSubtask, hasRoomForSubtasks } from '../rules/tasks/subtasks.ts'
 import type { Task } from '../rules/tasks/task.ts'
 import { headline } from '../rules/text/text.ts'
-import { loadTask } from '../store/units.ts'
+import { loadTask } from '../store/tasks.ts'
 import { adapterOf } from './agents.ts'
 import type { App } from './app.ts'
 import { membershipFor, readGoal } from './goals/goals.ts'

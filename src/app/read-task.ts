@@ -1,6 +1,6 @@
 import { Refusal } from '../rules/refusal.ts'
 import type { Task } from '../rules/tasks/task.ts'
-import { loadTask } from '../store/units.ts'
+import { loadTask } from '../store/tasks.ts'
 import type { App } from './app.ts'
 
 export async function readTask(app: App, id: string): Promise<Task> {

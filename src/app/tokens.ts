@@ -1,7 +1,7 @@
 import { createHmac, timingSafeEqual } from 'node:crypto'
 import { Refusal } from '../rules/refusal.ts'
-import { listPeople, type Person } from '../store/records.ts'
-import type { Db } from '../store/units.ts'
+import type { Db } from '../store/db.ts'
+import { listPeople, type Person } from '../store/people.ts'
 import type { App } from './app.ts'
 import type { RunningTurn } from './manager/running-turn.ts'
 

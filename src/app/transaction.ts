@@ -8,19 +8,15 @@ import type { Task, TaskChange } from '../rules/tasks/task.ts'
 import { text } from '../rules/text/text.ts'
 import { inWords } from '../rules/text/words.ts'
 import { WORKSPACE_ID, type Workspace } from '../rules/workspace/workspace.ts'
+import { isLive } from '../store/asks.ts'
+import type { Writing } from '../store/db.ts'
+import { ANY_HOST } from '../store/effects.ts'
+import { appendJournal } from '../store/journal.ts'
 import { addNotice, type NoticeSubject } from '../store/notices.ts'
-import { markWorkspaceChanged } from '../store/other-units.ts'
-import { ANY_HOST, listPeople } from '../store/records.ts'
+import { listPeople } from '../store/people.ts'
 import { setDeadline } from '../store/task-queries.ts'
-import {
-  appendJournal,
-  isLive,
-  loadTask,
-  loadWorkspace,
-  saveTask,
-  saveWorkspace,
-  type Writing,
-} from '../store/units.ts'
+import { loadTask, saveTask } from '../store/tasks.ts'
+import { loadWorkspace, markWorkspaceChanged, saveWorkspace } from '../store/workspace.ts'
 import type { App } from './app.ts'
 import { queueEffect } from './effects/queue.ts'
 import { routeNotice } from './notices/routing.ts'

@@ -6,7 +6,7 @@ import { parse as parseCookies } from 'hono/utils/cookie'
 import type { App } from '../app/app.ts'
 import { type Caller, callerOf } from '../app/tokens.ts'
 import { Refusal } from '../rules/refusal.ts'
-import type { Person } from '../store/records.ts'
+import type { Person } from '../store/people.ts'
 
 const LOOPBACK = new Set(['localhost', '127.0.0.1', '[::1]'])
 const COOKIE_LIFE_S = 400 * 86_400

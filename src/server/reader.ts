@@ -1,7 +1,7 @@
 import type { Context } from 'hono'
 import { parseAccept } from 'hono/utils/accept'
 import { LANGUAGES, type Language, type Reader } from '../rules/text/language.ts'
-import type { Person } from '../store/records.ts'
+import type { Person } from '../store/people.ts'
 
 let lastZone: { written: string; known: string | undefined } | undefined
 

@@ -133,12 +133,10 @@ export function createRoutes(app: App, pageFolder: string): Hono<Env> {
   })
   http.get('/api/openapi.json', (context) => context.json(openApiDocument()))
   http.get('/metrics', async (context) => (await import('./metrics.ts')).serveMetrics(app, context))
-  http.use('/api/events', (context, next) => {
-    dropWithRights(app, requirePerson(context.var.caller, 'read'), context.env.outgoing)
-    return next()
-  })
   http.get('/api/events', async ({ env, req, var: found }) => {
-    await streamEvents(app, requirePerson(found.caller, 'read').id, env.outgoing, req.header('last-event-id'))
+    const person = requirePerson(found.caller, 'read')
+    dropWithRights(app, person, env.outgoing)
+    await streamEvents(app, person.id, env.outgoing, req.header('last-event-id'))
     return RESPONSE_ALREADY_SENT
   })
   http.get('/api/tasks/:id/files/:sha256', (context) =>

@@ -2,8 +2,8 @@ import type { SelectQueryBuilder } from 'kysely'
 import type { Ask } from '../rules/asks/ask.ts'
 import type { Unit } from '../rules/change.ts'
 import type { Task } from '../rules/tasks/task.ts'
+import { type Db, stateOf } from './db.ts'
 import type { Tables } from './tables.ts'
-import { type Db, stateOf } from './units.ts'
 
 /** Its subject comes without asks and messages. With neither a task nor another unit, it is the workspace's. */
 export interface AskWithTask {

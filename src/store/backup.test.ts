@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { scratchFolder } from '../../test/support/scratch.ts'
 import { newPerson } from '../app/people.ts'
 import { restoreBackup, writeBackup } from './backup.ts'
-import { addPerson, listPeople } from './records.ts'
+import { addPerson, listPeople } from './people.ts'
 import { openSqlite } from './sqlite.ts'
 import { openStore } from './store.ts'
 

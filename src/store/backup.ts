@@ -7,9 +7,9 @@ import { createGunzip, createGzip } from 'node:zlib'
 import { sql } from 'kysely'
 import * as z from 'zod'
 import { Refusal } from '../rules/refusal.ts'
+import type { Db } from './db.ts'
 import type { Engine } from './engine.ts'
 import { applyMigration, formatOf, LATEST_FORMAT, tableNames } from './migrations.ts'
-import type { Db } from './units.ts'
 
 const ROWS_AT_ONCE = 200
 /** Other tables refer to these. */

@@ -1,6 +1,7 @@
 import { type ChatMessage, conversationIdOf, type Entry } from '../rules/chat/entry.ts'
+import { type Db, stateOf } from './db.ts'
 import { newestFirst, type Page, type PageRequest } from './pages.ts'
-import { type Db, foldTitle, stateOf } from './units.ts'
+import { foldTitle } from './tasks.ts'
 
 const MESSAGES_AT_MOST = 200
 

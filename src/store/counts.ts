@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import type { Db } from './units.ts'
+import type { Db } from './db.ts'
 
 type Counted<Column extends string> = (Record<Column, string> & { count: number })[]
 

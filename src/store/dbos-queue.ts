@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises'
 import { DBOS, DBOSClient, type DLogger } from '@dbos-inc/dbos-sdk'
 import type { EffectKind } from '../rules/change.ts'
+import { ANY_HOST, type Effect, findEffect, pendingEffects } from './effects.ts'
 import { type JobQueue, retryAfterMs, type Worker } from './job-queue.ts'
 import type { PostgresEngine } from './postgres.ts'
-import { ANY_HOST, type Effect, findEffect, pendingEffects } from './records.ts'
 
 const APPLICATION = 'vigie'
 /** DBOS strands the work of any other version. A job only names a row of the effects table, so this never changes. */

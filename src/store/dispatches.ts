@@ -1,7 +1,7 @@
 import type { ChannelName, Device } from '../notify/channel.ts'
 import type { Reader } from '../rules/text/language.ts'
+import { type Db, stateOf, type Writing } from './db.ts'
 import type { StoredNotice } from './notices.ts'
-import { type Db, stateOf, type Writing } from './units.ts'
 
 /** One notice on its way out, on one channel, to one address. */
 export interface Dispatch {

@@ -3,9 +3,9 @@ import { onEachDatabase } from '../../test/support/databases.ts'
 import { deferred } from '../../test/support/deferred.ts'
 import { patiently } from '../../test/support/scratch.ts'
 import { createDbosQueue } from './dbos-queue.ts'
+import { ANY_HOST, addEffect, completeEffect, type Effect, pendingEffects } from './effects.ts'
 import { createJobQueue, type EffectOutcome, type Worker } from './job-queue.ts'
 import type { PostgresEngine } from './postgres.ts'
-import { ANY_HOST, addEffect, completeEffect, type Effect, pendingEffects } from './records.ts'
 
 /** What the app does with a queue, on the host `here`. */
 async function startQueue({ store, engine }, run: (effect: Effect) => Promise<EffectOutcome>) {

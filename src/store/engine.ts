@@ -1,5 +1,5 @@
 import type { Outage } from '../rules/outage.ts'
-import type { Db } from './units.ts'
+import type { Db } from './db.ts'
 
 /** What differs between SQLite and PostgreSQL. */
 export interface Engine {

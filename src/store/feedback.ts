@@ -1,6 +1,6 @@
 import type { Actor } from '../rules/actor.ts'
+import { type Db, stateOf } from './db.ts'
 import { newestFirst, type Page, type PageRequest } from './pages.ts'
-import { type Db, stateOf } from './units.ts'
 
 export interface Feedback {
   number: number

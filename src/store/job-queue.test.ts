@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
+import type { Effect } from './effects.ts'
 import { createJobQueue, type EffectOutcome } from './job-queue.ts'
-import type { Effect } from './records.ts'
 
 beforeEach(() => void vi.useFakeTimers())
 afterEach(() => void vi.useRealTimers())

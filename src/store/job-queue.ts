@@ -1,5 +1,5 @@
 import type { EffectKind } from '../rules/change.ts'
-import { ANY_HOST, type Effect } from './records.ts'
+import { ANY_HOST, type Effect } from './effects.ts'
 
 const FIRST_RETRY_MS = 500
 const SLOWEST_RETRY_MS = 60_000

@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
 import { Refusal } from '../rules/refusal.ts'
+import type { Db } from './db.ts'
 import type { Engine } from './engine.ts'
-import type { Db } from './units.ts'
 
 /** Append only: a released migration never changes. The SQL must be valid on both SQLite and PostgreSQL. */
 export const MIGRATIONS: string[][] = [

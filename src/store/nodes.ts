@@ -1,4 +1,4 @@
-import { type Db, stateOf } from './units.ts'
+import { type Db, stateOf } from './db.ts'
 
 /** What a node says of itself. */
 export interface NodeFacts {

@@ -1,6 +1,6 @@
 import type { Notice } from '../rules/notices/notice.ts'
+import type { Db, Writing } from './db.ts'
 import { newestFirst, type Page, type PageRequest } from './pages.ts'
-import type { Db, Writing } from './units.ts'
 
 /** What it is about, as that was then named. */
 export interface NoticeSubject {

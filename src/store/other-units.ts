@@ -1,6 +1,7 @@
 import type { Unit } from '../rules/change.ts'
+import { liveAsks, saveAsks } from './asks.ts'
+import { type Db, stateOf, type Writing, wholeMs } from './db.ts'
 import { newestFirst, type Page, type PageRequest } from './pages.ts'
-import { type Db, liveAsks, saveAsks, stateOf, type Writing, wholeMs } from './units.ts'
 
 export async function loadUnit<U extends Unit>(db: Db, kind: string, id: string): Promise<U | null> {
   const row = await db
@@ -20,13 +21,6 @@ export function listUnits<U extends Unit>(
 ): Promise<Page<U>> {
   const ofKind = db.selectFrom('units').where('kind', '=', kind)
   return newestFirst(active === undefined ? ofKind : ofKind.where('active', '=', +active), 'position', page)
-}
-
-/** Marks a change that is not a task's, for the clients that catch up. Returns its revision. */
-export async function markWorkspaceChanged(writing: Writing): Promise<number> {
-  const revision = ++writing.revision
-  await writing.db.updateTable('workspace').set({ changed_in: revision }).execute()
-  return revision
 }
 
 export async function saveUnit(

@@ -1,6 +1,6 @@
 import { type SelectQueryBuilder, sql } from 'kysely'
+import { stateOf } from './db.ts'
 import type { Tables } from './tables.ts'
-import { stateOf } from './units.ts'
 
 export interface Page<Item> {
   items: Item[]

@@ -2,9 +2,9 @@ import { setTimeout } from 'node:timers/promises'
 import { Kysely, PostgresDialect, sql } from 'kysely'
 import pg from 'pg'
 import { Refusal } from '../rules/refusal.ts'
+import type { Db } from './db.ts'
 import type { Engine } from './engine.ts'
 import type { Tables } from './tables.ts'
-import type { Db } from './units.ts'
 
 const CHANNEL = 'vigie'
 const MIGRATION_LOCK = 7421

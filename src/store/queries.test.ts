@@ -18,18 +18,11 @@ import { absorbTask } from '../rules/tasks/adoption.ts'
 import { LABELS } from '../rules/tasks/task.ts'
 import { lossChanged } from '../rules/workspace/workspace.ts'
 import { findAsk, listOpenAsks, listSettledAsks } from './ask-queries.ts'
-import {
-  addEffect,
-  addPerson,
-  addRepo,
-  knownTranscripts,
-  listPeople,
-  listRepos,
-  loadCursor,
-  pendingEffects,
-  removeRepo,
-  saveCursor,
-} from './records.ts'
+import { knownTranscripts, loadCursor, saveCursor } from './cursors.ts'
+import { addEffect, pendingEffects } from './effects.ts'
+import { appendJournal, readJournal } from './journal.ts'
+import { addPerson, listPeople } from './people.ts'
+import { addRepo, listRepos, removeRepo } from './repos.ts'
 import type { Store } from './store.ts'
 import {
   changesSince,
@@ -41,15 +34,15 @@ import {
   listTasks,
   nextDeadlineAt,
   queuedTasks,
-  readJournal,
   setDeadline,
   type TaskFilter,
   taskIdsLabelled,
   taskIdsOfConversation,
 } from './task-queries.ts'
+import { loadTask, retireAbsorbed, saveTask } from './tasks.ts'
 import { addTaskTokens, tokenSums } from './token-counts.ts'
 import { addTurnCounts } from './turn-counts.ts'
-import { appendJournal, loadTask, loadWorkspace, retireAbsorbed, saveTask, saveWorkspace } from './units.ts'
+import { loadWorkspace, saveWorkspace } from './workspace.ts'
 
 /** Saves each task with its settled asks and messages too, as the change that settled them would have. */
 async function save(store: Store, ...worlds: TaskWorld[]) {

@@ -1,5 +1,5 @@
 import { sql } from 'kysely'
-import type { Db } from './units.ts'
+import type { Db } from './db.ts'
 
 /** Renames it in every column. Returns the tasks and other units whose state may hold the old name. */
 export async function renameRepo(

@@ -3,10 +3,9 @@ import { expect, onTestFinished, test } from 'vitest'
 import { scratchFolder } from '../../test/support/scratch.ts'
 import { SERVER } from '../rules/actor.ts'
 import { verbatim } from '../rules/text/text.ts'
+import { appendJournal, readJournal } from './journal.ts'
 import { openSqlite } from './sqlite.ts'
 import { openStore } from './store.ts'
-import { readJournal } from './task-queries.ts'
-import { appendJournal } from './units.ts'
 
 test('a write that finds no room takes its whole commit with it, by name, and the next commit works', async () => {
   const store = await openStore(openSqlite(scratchFolder()))

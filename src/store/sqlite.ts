@@ -4,10 +4,10 @@ import { DatabaseSync } from '@photostructure/sqlite'
 import { Kysely, SqliteDialect, type SqliteStatement } from 'kysely'
 import { Outage } from '../rules/outage.ts'
 import { Refusal } from '../rules/refusal.ts'
+import type { Db } from './db.ts'
 import type { Engine } from './engine.ts'
 import { SyncingDialect } from './sqlite-commits.ts'
 import type { Tables } from './tables.ts'
-import type { Db } from './units.ts'
 
 const STATEMENTS_KEPT = 256
 /** A checkpoint holds up the server. Commits keep rewriting the same pages, so rarer ones are also less work in all. */

@@ -5,9 +5,11 @@ import { onEachDatabase } from '../../test/support/databases.ts'
 import { queuedTask, runningTask } from '../../test/support/task-world.ts'
 import { SERVER } from '../rules/actor.ts'
 import { verbatim } from '../rules/text/text.ts'
+import type { Writing } from './db.ts'
+import { appendJournal, readJournal } from './journal.ts'
 import type { Store } from './store.ts'
-import { currentRevision, readJournal } from './task-queries.ts'
-import { appendJournal, loadTask, saveTask, type Writing } from './units.ts'
+import { currentRevision } from './task-queries.ts'
+import { loadTask, saveTask } from './tasks.ts'
 
 function note(writing: Writing, words: string) {
   return appendJournal(writing, 'task', [{ at: 0, actor: SERVER, text: verbatim(words), evidence: null }])

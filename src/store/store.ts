@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto'
 import { setImmediate, setTimeout } from 'node:timers/promises'
 import { sql } from 'kysely'
 import { emptyWorkspace } from '../rules/workspace/workspace.ts'
+import type { Db, Writing } from './db.ts'
 import type { Engine } from './engine.ts'
 import { MIGRATIONS, migrate } from './migrations.ts'
-import type { Db, Writing } from './units.ts'
 
 const WRITES_PER_COMMIT = 128
 const RETRY_EVERY_MS = 50

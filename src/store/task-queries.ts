@@ -1,9 +1,9 @@
 import { sql } from 'kysely'
-import type { JournalEntry } from '../rules/change.ts'
 import type { Message } from '../rules/messages/message.ts'
 import type { Label, Task } from '../rules/tasks/task.ts'
+import { type Db, stateOf, wholeMs, withoutNul } from './db.ts'
 import { newestFirst, type Page, type PageRequest } from './pages.ts'
-import { type Db, foldTitle, stateOf, wholeMs, withoutNul } from './units.ts'
+import { foldTitle } from './tasks.ts'
 
 export interface TaskFilter extends PageRequest {
   labels: readonly Label[]
@@ -115,16 +115,6 @@ export async function countWorking(db: Db, host: string): Promise<number> {
 export async function latestMessages(db: Db, taskId: string, limit: number): Promise<Message[]> {
   const query = db.selectFrom('messages').select('state').where('task_id', '=', taskId)
   return (await query.orderBy('position', 'desc').limit(limit).execute()).map(stateOf<Message>).reverse()
-}
-
-/** Newest first. */
-export function readJournal(
-  db: Db,
-  subjects: string[],
-  page: PageRequest,
-): Promise<Page<JournalEntry & { number: number }>> {
-  const entries = db.selectFrom('journal').where('subject', 'in', subjects)
-  return newestFirst(entries, 'number', page, (row) => ({ ...stateOf<JournalEntry>(row), number: row.key }))
 }
 
 /** What has changed since a revision, in order. A null task stands for any other unit. */

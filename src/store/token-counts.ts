@@ -1,7 +1,7 @@
 import { sql } from 'kysely'
+import type { Db } from './db.ts'
 import { prepared } from './prepared.ts'
 import type { Tables } from './tables.ts'
-import type { Db } from './units.ts'
 
 const addTokens = prepared((db, row: Tables['token_counts']) =>
   db

@@ -1,6 +1,6 @@
 import { sql } from 'kysely'
+import type { Db } from './db.ts'
 import type { Tables } from './tables.ts'
-import type { Db } from './units.ts'
 
 type Row = Tables['turn_counts']
 export type TurnKey = Pick<Row, 'day' | 'lane' | 'subject'>

@@ -1,5 +1,5 @@
 import type { JournalEntry } from '../rules/change.ts'
-import { type Db, stateOf } from './units.ts'
+import { type Db, stateOf } from './db.ts'
 
 /** The latest journal entries of what a person typed to an agent, oldest first. */
 export async function typedEntries(db: Db, subjects: string[], limit: number): Promise<JournalEntry[]> {

@@ -9,7 +9,7 @@ import { blankGoal, type Registration, registerGoal } from '../../src/rules/goal
 import { joinGoal } from '../../src/rules/goals/membership.ts'
 import { settleGoal } from '../../src/rules/goals/settle.ts'
 import type { Policy } from '../../src/rules/policy.ts'
-import { isLive } from '../../src/store/units.ts'
+import { isLive } from '../../src/store/asks.ts'
 import { PERSON, POLICY, runningTask, START, type WorldSetup } from './task-world.ts'
 
 const REGISTRATION: Registration = {

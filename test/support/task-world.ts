@@ -27,7 +27,7 @@ import { settleTask } from '../../src/rules/tasks/settle.ts'
 import type { AgentTraits, Task, TaskChange } from '../../src/rules/tasks/task.ts'
 import { verbatim } from '../../src/rules/text/text.ts'
 import { inWords } from '../../src/rules/text/words.ts'
-import { isLive } from '../../src/store/units.ts'
+import { isLive } from '../../src/store/asks.ts'
 
 export const SECOND = 1000
 export const MINUTE = 60 * SECOND

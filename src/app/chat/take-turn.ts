@@ -1,7 +1,7 @@
 import type { ChatTurn, Conversation } from '../../rules/chat/conversation.ts'
 import { endTurn, takeTurn } from '../../rules/chat/turns.ts'
 import { text } from '../../rules/text/text.ts'
-import { listPeople } from '../../store/records.ts'
+import { listPeople } from '../../store/people.ts'
 import type { App } from '../app.ts'
 import { runTurn, type TurnEvent, type TurnOutcome } from '../manager/run-turn.ts'
 import { readUnit } from '../units/changes.ts'

@@ -1,4 +1,4 @@
-import { addEffect, type Effect } from '../../store/records.ts'
+import { addEffect, type Effect } from '../../store/effects.ts'
 import type { Transaction } from '../transaction.ts'
 
 /** It commits with the state, and runs afterwards. */

@@ -1,6 +1,6 @@
 import { asData } from '../../manager/data.ts'
 import { inWords } from '../../rules/text/words.ts'
-import { readJournal } from '../../store/task-queries.ts'
+import { readJournal } from '../../store/journal.ts'
 import type { App } from '../app.ts'
 import { iso } from '../views/format.ts'
 import { prFacts } from './briefing.ts'

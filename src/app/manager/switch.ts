@@ -7,7 +7,8 @@ import {
   noteManagerState,
 } from '../../rules/manager/state.ts'
 import type { Policy } from '../../rules/policy.ts'
-import { type Db, loadWorkspace } from '../../store/units.ts'
+import type { Db } from '../../store/db.ts'
+import { loadWorkspace } from '../../store/workspace.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'
 import { applyToWorkspace, type Transaction } from '../transaction.ts'

@@ -1,6 +1,6 @@
 import type * as z from 'zod'
 import type { Actor } from '../../rules/actor.ts'
-import type { Person } from '../../store/records.ts'
+import type { Person } from '../../store/people.ts'
 import type { App } from '../app.ts'
 import { handledOnHost } from '../nodes/calls.ts'
 

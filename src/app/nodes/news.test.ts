@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events'
 import { expect, onTestFinished, test } from 'vitest'
 import { scratchFolder } from '../../../test/support/scratch.ts'
-import { addPerson, updatePerson } from '../../store/records.ts'
+import { addPerson, updatePerson } from '../../store/people.ts'
 import { openSqlite } from '../../store/sqlite.ts'
 import { openStore } from '../../store/store.ts'
 import type { App, AppEvents } from '../app.ts'

@@ -9,7 +9,7 @@ import {
   taskIdsMarkedSilent,
   unendedTaskIdsOn,
 } from '../../store/nodes.ts'
-import { markWorkspaceChanged } from '../../store/other-units.ts'
+import { markWorkspaceChanged } from '../../store/workspace.ts'
 import { installedAgentNames } from '../agents.ts'
 import type { App } from '../app.ts'
 import { decide } from '../decide.ts'

@@ -1,5 +1,5 @@
-import { listPeople, type Person } from '../../store/records.ts'
-import type { Db } from '../../store/units.ts'
+import type { Db } from '../../store/db.ts'
+import { listPeople, type Person } from '../../store/people.ts'
 import type { App } from '../app.ts'
 
 function rightsOf({ role, token_epoch: epoch }: Person): string {

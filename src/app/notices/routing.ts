@@ -1,7 +1,8 @@
 import type { ChannelName } from '../../notify/channel.ts'
 import { devicesOf, saveDispatch } from '../../store/dispatches.ts'
+import { ANY_HOST } from '../../store/effects.ts'
 import type { StoredNotice } from '../../store/notices.ts'
-import { ANY_HOST, listPeople, type Person } from '../../store/records.ts'
+import { listPeople, type Person } from '../../store/people.ts'
 import { queueEffect } from '../effects/queue.ts'
 import type { Transaction } from '../transaction.ts'
 

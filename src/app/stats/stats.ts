@@ -5,7 +5,7 @@ import { asksEndedSince } from '../../store/ask-queries.ts'
 import { loadUnit } from '../../store/other-units.ts'
 import { type TokenSum, tokenSums } from '../../store/token-counts.ts'
 import { turnCountsBy } from '../../store/turn-counts.ts'
-import { loadWorkspace } from '../../store/units.ts'
+import { loadWorkspace } from '../../store/workspace.ts'
 import type { App } from '../app.ts'
 import { dayOf } from '../manager/turn-records.ts'
 

@@ -4,7 +4,7 @@ import { subtaskAbsorbed } from '../../rules/tasks/subtasks.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { isLost, lossChanged } from '../../rules/workspace/workspace.ts'
 import { taskIdsOfConversation } from '../../store/task-queries.ts'
-import { retireAbsorbed } from '../../store/units.ts'
+import { retireAbsorbed } from '../../store/tasks.ts'
 import { applyToTask, applyToWorkspace, type Transaction, taskIn } from '../transaction.ts'
 import { fillSlots } from './slots.ts'
 

@@ -2,7 +2,7 @@ import type { Ask } from '../../rules/asks/ask.ts'
 import type { Offer, Verb } from '../../rules/asks/offers.ts'
 import type { Change, Unit } from '../../rules/change.ts'
 import type { Text } from '../../rules/text/text.ts'
-import type { Db } from '../../store/units.ts'
+import type { Db } from '../../store/db.ts'
 
 /** How the app stores, times and answers a kind of unit other than tasks and the workspace. Only `saveApart` does I/O. */
 export interface UnitKind<U extends Unit = Unit> {

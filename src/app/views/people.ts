@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { LANGUAGES } from '../../rules/text/language.ts'
-import type { Person } from '../../store/records.ts'
+import type { Person } from '../../store/people.ts'
 import type { App } from '../app.ts'
 import { publicAddress } from '../notices/letter.ts'
 import { FIRST_OWNER } from '../people.ts'

@@ -1,5 +1,5 @@
 import { inWords } from '../../rules/text/words.ts'
-import { clonesOn, listRepos } from '../../store/records.ts'
+import { clonesOn, listRepos } from '../../store/repos.ts'
 import type { App } from '../app.ts'
 import { viewRepo } from '../repos.ts'
 import { readQueue } from './queue.ts'

@@ -5,7 +5,7 @@ import { isWithin } from '../../host/shared/paths.ts'
 import { Refusal } from '../../rules/refusal.ts'
 import type { SharedCheckout } from '../../rules/tasks/task.ts'
 import { type Place, reservedFiles } from '../../rules/waves/plan.ts'
-import { clonesOn, type Repo } from '../../store/records.ts'
+import { clonesOn, type Repo } from '../../store/repos.ts'
 import type { App } from '../app.ts'
 import { repoNamed, repoSettings } from '../repos.ts'
 

@@ -3,8 +3,8 @@ import { text } from '../../rules/text/text.ts'
 import { queueAskEnded, queueOffer } from '../../rules/waves/asks.ts'
 import { type CommitQueue, emptyQueue, QUEUE_ID } from '../../rules/waves/queue.ts'
 import { followSchedule } from '../../rules/waves/triggers.ts'
+import type { Db } from '../../store/db.ts'
 import { loadUnit } from '../../store/other-units.ts'
-import type { Db } from '../../store/units.ts'
 import type { UnitKind } from '../units/kind.ts'
 
 export const queueKind: UnitKind<CommitQueue> = {

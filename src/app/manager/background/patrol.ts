@@ -11,7 +11,7 @@ import {
   patrolEnded,
 } from '../../../rules/following/patrol.ts'
 import { changesSince, currentRevision, taskIdsLabelled } from '../../../store/task-queries.ts'
-import { loadTask } from '../../../store/units.ts'
+import { loadTask } from '../../../store/tasks.ts'
 import type { App } from '../../app.ts'
 import { decide } from '../../decide.ts'
 import { applyToTask, taskIn } from '../../transaction.ts'

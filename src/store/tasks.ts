@@ -1,49 +1,12 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Kysely } from 'kysely'
-import { type Ask, isOpen } from '../rules/asks/ask.ts'
-import type { JournalEntry, Unit } from '../rules/change.ts'
 import { isUnsettled, type Message } from '../rules/messages/message.ts'
 import { holdsSlot } from '../rules/tasks/subtasks.ts'
 import { isFollowed, type Task } from '../rules/tasks/task.ts'
-import { WORKSPACE_ID, type Workspace } from '../rules/workspace/workspace.ts'
+import { liveAsks, saveAsks } from './asks.ts'
+import { changed, type Db, stateOf, type Writing, wholeMs, withoutNul } from './db.ts'
 import { prepared } from './prepared.ts'
 import type { Tables } from './tables.ts'
 
-export type Db = Kysely<Tables>
-
-/** A write transaction, with the counters of the workspace row that it has locked. */
-export interface Writing {
-  db: Db
-  revision: number
-  journalCount: number
-}
-
-export function stateOf<State>({ state }: { state: string }): State {
-  return JSON.parse(state)
-}
-
-/** PostgreSQL refuses a NUL in a column, and SQLite cuts the text there. JSON escapes it by itself. */
-export function withoutNul(words: string): string {
-  return words.replaceAll('\0', '\ufffd')
-}
-
-/** PostgreSQL refuses a fraction in a column of integers, where SQLite keeps it. */
-export function wholeMs(at: number | null): number | null {
-  return at === null ? null : Math.ceil(at)
-}
-
-export function foldTitle(title: string): string {
-  return withoutNul(title).normalize('NFKC').toLowerCase()
-}
-
-/** Ids end in a count, so of two from one unit the shorter came first. */
-function byId(one: Ask, other: Ask): number {
-  return one.id.length - other.id.length || one.id.localeCompare(other.id)
-}
-
-const selectLiveAsks = prepared((db, { subject }: { subject: string }) =>
-  db.selectFrom('asks').select('state').where('subject', '=', subject).where('live', '=', 1),
-)
 const selectLiveMessages = prepared((db, { id }: { id: string }) =>
   db.selectFrom('messages').select('state').where('task_id', '=', id).where('live', '=', 1).orderBy('position'),
 )
@@ -53,11 +16,9 @@ const selectTask = prepared((db, { id }: { id: string }) =>
 const updateTask = prepared((db, { id, ...row }: Pick<Tables['tasks'], 'id' | 'revision' | 'deadline_at' | 'state'>) =>
   db.updateTable('tasks').set(row).where('id', '=', id),
 )
-const insertEntry = prepared((db, row: Tables['journal']) => db.insertInto('journal').values(row))
 
-export async function liveAsks(db: Db, subject: string): Promise<Ask[]> {
-  const rows = await selectLiveAsks(db, { subject })
-  return rows.map(stateOf<Ask>).sort((one, other) => one.createdAt - other.createdAt || byId(one, other))
+export function foldTitle(title: string): string {
+  return withoutNul(title).normalize('NFKC').toLowerCase()
 }
 
 /** The id of a task that was merged into another leads to that other. */
@@ -69,40 +30,6 @@ export async function loadTask(db: Db, id: string): Promise<Task | null> {
     ...stateOf<Task>(row),
     asks: await liveAsks(db, id),
     messages: (await selectLiveMessages(db, { id })).map(stateOf<Message>),
-  }
-}
-
-export async function loadWorkspace(db: Db): Promise<Workspace> {
-  const row = await db.selectFrom('workspace').select('state').executeTakeFirstOrThrow()
-  return { ...stateOf<Workspace>(row), asks: await liveAsks(db, WORKSPACE_ID) }
-}
-
-function changed<Item extends { id: string }>(before: Item[], after: Item[]): Item[] {
-  const stored = new Map(before.map((item) => [item.id, JSON.stringify(item)]))
-  return after.filter((item) => stored.get(item.id) !== JSON.stringify(item))
-}
-
-export function isLive(ask: Ask): boolean {
-  return isOpen(ask) || ask.held !== null
-}
-
-export async function saveAsks({ db }: Writing, before: Unit | null, after: Unit): Promise<void> {
-  // Endings go first, so that an ask and its successor are never open together.
-  const asks = changed(before?.asks ?? [], after.asks).sort((one, other) => +isOpen(one) - +isOpen(other))
-  for (const ask of asks) {
-    const { id, kind, ref, status } = ask
-    const row = {
-      subject: after.id,
-      status,
-      live: +isLive(ask),
-      ended_at: ask.ending?.at ?? null,
-      state: JSON.stringify(ask),
-    }
-    await db
-      .insertInto('asks')
-      .values({ id, kind, ref: withoutNul(ref), ...row })
-      .onConflict((on) => on.column('id').doUpdateSet(row))
-      .execute()
   }
 }
 
@@ -166,21 +93,6 @@ export async function saveTask(
   await saveAsks(writing, before, task)
   await saveMessages(writing, before, task)
   return revision
-}
-
-export async function saveWorkspace(writing: Writing, before: Workspace, workspace: Workspace): Promise<number> {
-  const revision = ++writing.revision
-  const state = JSON.stringify({ ...workspace, asks: [] })
-  await writing.db.updateTable('workspace').set({ state, changed_in: revision }).execute()
-  await saveAsks(writing, before, workspace)
-  return revision
-}
-
-export async function appendJournal(writing: Writing, subject: string, entries: JournalEntry[]): Promise<void> {
-  for (const entry of entries) {
-    const row = { number: ++writing.journalCount, subject, state: JSON.stringify(entry) }
-    await insertEntry(writing.db, row)
-  }
 }
 
 /** Hands a task's settled records to the one that absorbs it. Its journal stays as written, and is read with it. */
