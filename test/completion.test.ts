@@ -181,3 +181,15 @@ test('a server killed during verify certifies after its restart, once', async ()
   await vigie.ask(id, 'merge')
   expect(await journalCount(vigie, id, 'journal_certified')).toBe(1)
 })
+
+test('the ask of a closed PR is offered for reopening only until its branch has another', async () => {
+  const vigie = await startVigie()
+  const { id } = await launchScript(vigie, commit('a.txt'), finish, awaits('Shorter'), commit('b.txt'), finish)
+  const former = await vigie.ask(id, 'merge')
+  const isOffered = async () => (await vigie.call('GET /api/asks/{id}', { id: former.id })).ending?.reopenable
+  await vigie.call('POST /api/asks/{id}/close', { id: former.id, version: former.version })
+  expect(await isOffered()).toBe(true)
+  await vigie.answer(await vigie.ask(id, 'review'), 'Shorter')
+  await vigie.ask(id, 'merge')
+  expect(await isOffered()).toBe(false)
+})

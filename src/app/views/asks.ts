@@ -5,6 +5,7 @@ import { canReopen } from '../../rules/asks/lifecycle.ts'
 import { CLOSE_ONLY, type Offer, offerOf, type Verb } from '../../rules/asks/offers.ts'
 import { textWithJoiners } from '../../rules/following/joining.ts'
 import { shortHash } from '../../rules/prs/pr.ts'
+import { isOfReplacedPr } from '../../rules/prs/replaced.ts'
 import { hasProcess, type Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
 import { inWords, type Say } from '../../rules/text/words.ts'
@@ -88,7 +89,7 @@ export function viewAsk(app: App, item: AskWithTask, say: Say): AskView {
       why: say(ending.why),
       evidence: wordsOrNull(ending.evidence, say),
       provisional: ask.held === 'provisional',
-      reopenable: canReopen(ask, app.clock.now(), app.policy.reopenForMs),
+      reopenable: canReopen(ask, app.clock.now(), app.policy.reopenForMs) && !(task && isOfReplacedPr(task, ask)),
     },
   }
 }

@@ -1,4 +1,4 @@
-import { isUnmerged } from '../prs/pr.ts'
+import { unmergedPr } from '../prs/pr.ts'
 import { canResume } from '../tasks/launch.ts'
 import { isAbandoned, type Task } from '../tasks/task.ts'
 import type { Ask } from './ask.ts'
@@ -76,9 +76,7 @@ export function offerOf(ask: Ask, task: Task | null): Offer {
     case 'act':
       return offer(['allow', 'deny'], 'deny')
     case 'feedback':
-      return !task.ending && task.prs.some((pr) => pr.id === cause.pr && isUnmerged(pr))
-        ? offer(['retry'], 'tell')
-        : CLOSE_ONLY
+      return !task.ending && unmergedPr(task, cause.pr) ? offer(['retry'], 'tell') : CLOSE_ONLY
     case 'publish':
       return task.certificate?.verified && !task.ending ? offer(['retry', 'accept', 'abandon']) : CLOSE_ONLY
     case 'attempts':

@@ -48,6 +48,10 @@ export function isUnmerged({ state }: Pr): boolean {
   return state === 'open' || state === 'draft'
 }
 
+export function unmergedPr({ prs }: Task, id: string): Pr | undefined {
+  return prs.find((pr) => pr.id === id && isUnmerged(pr))
+}
+
 export function isOwnBranch({ repo, workplace }: Pick<Task, 'repo' | 'workplace'>, pr: Pr): boolean {
   return pr.branch === workplace.branch && pr.repo === (repo ?? '')
 }

@@ -12,14 +12,10 @@ import { type Text, text, verbatim } from '../text/text.ts'
 import { closeFeedbackAsk, localConflictFound, noteTroubles } from './feedback.ts'
 import { keyOf } from './hosted.ts'
 import { isCertified, refreshMergeAsks } from './merge-ask.ts'
-import { isOwnBranch, isUnmerged, type Pr, type PrReading, shortHash } from './pr.ts'
+import { isOwnBranch, isUnmerged, type Pr, type PrReading, shortHash, unmergedPr } from './pr.ts'
 
 function asksOfPr({ unit }: TaskChange, { id }: Pr): Ask[] {
   return unit.asks.filter(({ cause }) => cause.type === 'pr' && cause.pr === id)
-}
-
-function unmergedPr({ unit }: TaskChange, id: string): Pr | undefined {
-  return unit.prs.find((pr) => pr.id === id && isUnmerged(pr))
 }
 
 function endMergeAsk(change: TaskChange, pr: Pr, closing: Omit<ClosingFact, 'fact'>): void {
@@ -81,7 +77,7 @@ function draftToggled(change: TaskChange, pr: Pr, state: 'open' | 'draft'): void
 }
 
 export function prRead(change: TaskChange, id: string, reading: PrReading): void {
-  const pr = unmergedPr(change, id)
+  const pr = unmergedPr(change.unit, id)
   if (!pr) return
   Object.assign(pr, { head: reading.head, checkedAt: change.now })
   if (reading.state === 'merged') prMerged(change, pr, reading.mergeCommit)
@@ -95,7 +91,7 @@ export function prRead(change: TaskChange, id: string, reading: PrReading): void
 }
 
 export function closePr(change: TaskChange, id: string): void {
-  const pr = unmergedPr(change, id)
+  const pr = unmergedPr(change.unit, id)
   if (pr) prClosed(change, pr, text('ended_closed_by_person', { who: who(change.actor) }))
 }
 
@@ -126,7 +122,7 @@ export function readyPrs(change: TaskChange): void {
 
 /** The ask's version named the head that the person saw. Only the forge's answer makes the PR merged. */
 export function requestMerge(change: TaskChange, id: string, ask: Ask): void {
-  const pr = unmergedPr(change, id)
+  const pr = unmergedPr(change.unit, id)
   if (!pr) return
   pr.merging = pr.head
   ask.held = 'provisional'
@@ -139,7 +135,7 @@ export function mergeMade(change: TaskChange, id: string, head: string, commit: 
 
 /** Enqueued is not merged. If the queue drops it, the next reading raises its ask again. */
 export function mergeEnqueued(change: TaskChange, id: string): void {
-  const pr = unmergedPr(change, id)
+  const pr = unmergedPr(change.unit, id)
   if (!pr?.hosted || !pr.merging) return
   Object.assign(pr, { merging: null, checkedAt: change.now })
   pr.hosted.enqueued = true
@@ -149,7 +145,7 @@ export function mergeEnqueued(change: TaskChange, id: string): void {
 }
 
 export function mergeRefused(change: TaskChange, id: string, why: Text): void {
-  const pr = unmergedPr(change, id)
+  const pr = unmergedPr(change.unit, id)
   if (!pr?.merging) return
   pr.merging = null
   for (const ask of asksOfPr(change, pr)) if (ask.held === 'provisional') putBack(change, ask, why)
