@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { deferred } from '../support/deferred.ts'
 import { git } from '../support/git.ts'
+import { makeTranscriptUnreadable } from '../support/transcript-outage.ts'
 import type { Vigie } from '../support/vigie.ts'
 import { COMMIT, FINISH, forEachAgent, startWith } from './agents.ts'
 
@@ -52,6 +53,27 @@ forEachAgent((agent, testIf) => {
     await hears(id, 'Add an index')
     await vigie.until(id, statuses('superseded', 'applied', 'applied', 'applied'))
     expect([timesHeard(id, 'Use SQLite'), timesHeard(id, 'Add an index')]).toEqual([1, 1])
+  })
+
+  testIf('gate')('is not held for ever by an amendment when its transcript cannot be read', async () => {
+    const { vigie, run, rests, shows, timesHeard } = await startWith(agent)
+    const amended = deferred()
+    const held = { shell: 'touch held', until: amended.promise }
+    const id = await run([{ say: 'Ready.' }, held, { shell: 'touch after' }, { say: 'Resting.' }])
+    await rests(id, 'Ready.')
+    await makeTranscriptUnreadable(vigie, id)
+    await vigie.tell(id, 'Go on')
+    await expect.poll(vigie.model.calls).toBe(2)
+    await expect
+      .poll(async () => (await vigie.journal(id)).map(({ code }) => code))
+      .toContain('notice_transcript_unreadable')
+
+    await amend(vigie, id, 'Use SQLite')
+    amended.resolve()
+    await shows(id, 'Resting.')
+    const { worktree } = await vigie.task(id)
+    expect(['held', 'after'].map((name) => existsSync(join(worktree, name)))).toEqual([false, true])
+    expect(timesHeard(id, 'Use SQLite')).toBe(1)
   })
 
   testIf('gate')('is never certified by a finish that raced an amendment', async () => {

@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { dirname, join } from 'node:path'
@@ -8,6 +8,7 @@ import { expect, test } from 'vitest'
 import { deferred } from '../support/deferred.ts'
 import { git } from '../support/git.ts'
 import { BUILT_CLI } from '../support/sandbox.ts'
+import { makeTranscriptUnreadable } from '../support/transcript-outage.ts'
 import { type AgentName, forEachAgent, startWith } from './agents.ts'
 
 const ship = (where: string) => ({ shell: `./ship.sh ${where}` })
@@ -62,12 +63,7 @@ forEachAgent((agent, testIf) => {
     const { vigie, run, rests, shows } = await startGuarded(agent, 'report')
     const id = await run([{ say: 'Ready.' }, { shell: './ship.sh unread; false' }, { say: 'Shipped.' }])
     await rests(id, 'Ready.')
-    await expect.poll(async () => (await vigie.task(id)).tokens).toBeGreaterThan(0)
-    const folder = join(vigie.userHome, agent === 'claude' ? '.claude/projects' : '.codex/sessions')
-    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-    const transcript = join(folder, names.find((name) => name.endsWith('.jsonl')) ?? '')
-    renameSync(transcript, `${transcript}.away`)
-    mkdirSync(transcript)
+    const restoreTranscript = await makeTranscriptUnreadable(vigie, id)
     const codes = async () => (await vigie.journal(id)).map(({ code }) => code)
 
     await vigie.tell(id, 'Go on')
@@ -76,8 +72,7 @@ forEachAgent((agent, testIf) => {
     const asks = [{ kind: 'deploy', text: './ship.sh unread; false' }]
     await vigie.until(id, { asks })
 
-    rmdirSync(transcript)
-    renameSync(`${transcript}.away`, transcript)
+    restoreTranscript()
     await expect.poll(codes).toContain('journal_transcript_back')
     expect(await vigie.task(id)).toMatchObject({ asks })
   })
