@@ -52,6 +52,13 @@ export function followedTaskIds(db: Db, host: string, which: 'launched' | 'adopt
   return ids(followed.where('phase', which === 'adopted' ? '=' : '!=', 'adopted'))
 }
 
+/** Those whose session closed with nothing left to watch, and that have not ended. Without their asks and messages. */
+export async function dormantTasks(db: Db, host: string): Promise<Task[]> {
+  const unended = db.selectFrom('tasks').select('state').where('label', 'in', ['session_closed', 'needs_you'])
+  // With "= 0", SQLite would go through that column's index, and so through every task that has ended.
+  return (await unended.where('host', '=', host).where('followed', '!=', 1).execute()).map(stateOf<Task>)
+}
+
 export function taskIdsLabelled(db: Db, labels: Label[]): Promise<string[]> {
   return ids(db.selectFrom('tasks').select('id').where('label', 'in', labels).orderBy('position'))
 }

@@ -35,6 +35,16 @@ test('an invented PR refuses the finish, and so does one found by its branch who
   expect(github.prs(APP)).toHaveLength(1)
 })
 
+test('a PR opened from the branch of a task whose session has closed is found', async () => {
+  const { vigie, github, launch } = await startHosted()
+  const id = await launch(`${commit('a')} && ${PUSH} && ${SAY_BRANCH}`)
+  const branch = await branchOf(vigie, id)
+  await vigie.call('POST /api/tasks/{id}/stop', { id })
+  await vigie.until(id, { label: 'session_closed' })
+  const { url } = github.openPr(APP, { branch })
+  await vigie.until(id, { session: 'closed', prs: [{ url, state: 'open' }], asks: [{ kind: 'merge' }] })
+})
+
 test('a PR that holds the work under another branch’s name is the task’s PR', async () => {
   const { vigie, github, launch, act, offered } = await startHosted()
   const id = await launch(`${commit('a')} && ${PUSH}:greeting && ${SAY_BRANCH}`)

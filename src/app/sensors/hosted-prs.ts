@@ -3,6 +3,7 @@ import { claimChecked, forgeReached, forgeUnreachable, hostedPrRead, linkPr } fr
 import { isOwnBranch, isUnmerged, type Pr } from '../../rules/prs/pr.ts'
 import type { Task } from '../../rules/tasks/task.ts'
 import { type Text, text } from '../../rules/text/text.ts'
+import { dormantTasks } from '../../store/task-queries.ts'
 import type { App } from '../app.ts'
 import { changeTask } from '../decide.ts'
 import { lookAtGoalPrs } from '../goals/pr-sensor.ts'
@@ -85,6 +86,11 @@ function mayHaveUnseenPr(task: Task): boolean {
   )
 }
 
+/** A person can open a PR from the branch of a task whose session has closed. */
+async function tasksToLookAt(app: App): Promise<Task[]> {
+  return [...app.followed.values(), ...(await dormantTasks(app.store.db, app.host))]
+}
+
 /** Finds the PRs that somebody opened from the tasks' branches. */
 async function discoverPrs(app: App, tasks: Task[]): Promise<void> {
   for (const group of groupBy(tasks.filter(mayHaveUnseenPr), ({ workplace }) => workplace.root ?? '')) {
@@ -160,7 +166,7 @@ async function lookAtNamed(
   const isNamed = ({ hosted, head }: { hosted: PrKey | null; head: string }): boolean =>
     named.commits.includes(head) ||
     named.prs.some(({ repo, number }) => hosted?.repo === repo && hosted.number === number)
-  const tasks = [...app.followed.values()].filter(
+  const tasks = (await tasksToLookAt(app)).filter(
     ({ prs, workplace }) => prs.some(isNamed) || named.branches.includes(workplace.branch ?? ''),
   )
   await lookAtGoalPrs(app, isNamed)
@@ -172,7 +178,7 @@ export function followHostedPrs(app: App): void {
   const round = coalesced(app, 'reading PRs', async () => {
     await lookAtGoalPrs(app)
     if ((await readPrs(app, [...app.followed.values()])) === null)
-      await ifForgeAnswers(discoverPrs(app, [...app.followed.values()]))
+      await ifForgeAnswers(discoverPrs(app, await tasksToLookAt(app)))
   })
   const timer = setInterval(round, app.settings.timings.prsEveryMs)
   app.closing.addEventListener('abort', () => clearInterval(timer))
