@@ -146,7 +146,10 @@ test('the official MCP client lists and calls the tools, across a restart', asyn
     isError: true,
     content: [{ text: expect.stringContaining('There is no file at nope') }],
   })
-  expect(await client.callTool({ name: 'milestone', arguments: {} })).toMatchObject({ isError: true })
+  expect(await client.callTool({ name: 'milestone', arguments: {} })).toMatchObject({
+    isError: true,
+    content: [{ text: expect.stringMatching(/text: is required.*\n.*control/i) }],
+  })
 })
 
 test('the terminal socket carries keys and output, ignores a bad frame, and says why it cannot open', async () => {

@@ -1,4 +1,9 @@
-import { type CallToolResult, createMcpHandler, McpServer } from '@modelcontextprotocol/server'
+import {
+  type CallToolResult,
+  createMcpHandler,
+  McpServer,
+  type StandardSchemaWithJSON,
+} from '@modelcontextprotocol/server'
 import { version } from '../../package.json'
 import { adapterOf } from '../app/agents.ts'
 import type { App } from '../app/app.ts'
@@ -38,12 +43,19 @@ function serverWith(instructions: string): McpServer {
   return new McpServer({ name: 'vigie', version }, { instructions, capabilities: { tools: { listChanged: false } } })
 }
 
+/** Listed to the agent, and left for the operation to check: the library's own refusal would not say who has control. */
+function listedOnly({ '~standard': schema }: Operation['input']): StandardSchemaWithJSON {
+  return {
+    '~standard': { version: 1, vendor: 'vigie', jsonSchema: schema.jsonSchema, validate: (value) => ({ value }) },
+  }
+}
+
 function serverForTask(app: App, taskId: string): McpServer {
   const server = serverWith(INSTRUCTIONS)
   for (const tool of tools) {
     const declaration = {
       description: tool.summary,
-      inputSchema: tool.input,
+      inputSchema: listedOnly(tool.input),
       annotations: { readOnlyHint: tool.name === 'status' },
     }
     server.registerTool(tool.name, declaration, (input, { mcpReq }) =>
