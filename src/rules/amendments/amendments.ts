@@ -27,6 +27,10 @@ export function amendmentWords({ number, text: words, by }: Amendment): Text {
   return signed(by, text('tell_amendment', { number, words }))
 }
 
+function nextNumber({ amendments }: Task): number {
+  return (amendments.at(-1)?.number ?? 0) + 1
+}
+
 /** Why the task's instructions can no longer change, if they cannot. */
 export function whyNotAmendable(task: Task): Refusal | null {
   if (task.readOnly) return new Refusal('conflict', 'adopted_read_only')
@@ -45,7 +49,7 @@ export function amendTask(change: TaskChange, words: string, expected: number[] 
       numbers: pending.map(({ number }) => number).join(', '),
     })
   }
-  const number = (task.amendments.at(-1)?.number ?? 0) + 1
+  const number = nextNumber(task)
   withdrawPointless(change, text('withdrawn_superseded', { number }), ({ id }) =>
     pending.some(({ messageId }) => messageId === id),
   )
@@ -65,6 +69,16 @@ export function amendTask(change: TaskChange, words: string, expected: number[] 
   // A subtask has no certificate to refuse, so its finish is simply taken back.
   if (task.parent) Object.assign(task, { finish: null, certifying: false })
   return amendment
+}
+
+/** Those of a task merged into this one, whose messages it already holds. They are numbered after its own. */
+export function takeOverAmendments(task: Task, amendments: Amendment[]): void {
+  for (const amendment of amendments) {
+    const number = nextNumber(task)
+    task.amendments.push({ ...amendment, number, attempt: amendment.attempt && task.attempt })
+    const message = task.messages.find(({ id }) => id === amendment.messageId)
+    if (message) message.body = text('tell_amendment', { number, words: amendment.text })
+  }
 }
 
 /** For an agent with no transcript, having been sent is all the proof there can be. */

@@ -11,7 +11,10 @@ import {
   runningTask,
   START,
 } from '../../../test/support/task-world.ts'
+import { amendTask } from '../amendments/amendments.ts'
 import type { AgentFact } from '../facts.ts'
+import { inWords } from '../text/words.ts'
+import { ticketChanged } from '../waves/task-tickets.ts'
 import { absorbTask, adoptedSessionBack } from './adoption.ts'
 import { changeControl } from './control.ts'
 import { resumeTask } from './launch.ts'
@@ -108,6 +111,33 @@ describe('two tasks that are one conversation', () => {
       { branch: 'vigie/task', head: 'c7' },
     ])
     expect(world.openKinds()).toEqual(['merge', 'merge'])
+  })
+
+  test('keep every amendment, and are not certified before the agent has read the other’s', () => {
+    const [world, twin] = [runningTask(), runningTask({ id: 'twin' })]
+    const { messageId } = world.person((change) => amendTask(change, 'Use tabs', null))
+    world.see({ type: 'message_arrived', id: messageId, at: world.now })
+    twin.person((change) => amendTask(change, 'Use SQLite', null))
+    world.server((change) => absorbTask(change, twin.task))
+    expect(world.task.amendments).toMatchObject([
+      { number: 1, text: 'Use tabs', status: 'applied' },
+      { number: 2, text: 'Use SQLite', status: 'pending' },
+    ])
+    expect(inWords(world.task.messages.at(-1).body)).toMatch(/^Amendment 2 /)
+    world.finish()
+    world.judge(evidence())
+    const failed = world.task.certificate.checks.filter(({ result }) => result === 'failed')
+    expect(failed).toMatchObject([{ name: 'amendments' }])
+  })
+
+  test('keep the other’s tickets, unless a certificate already stands', () => {
+    const twin = runningTask({ id: 'twin' })
+    twin.server((change) => ticketChanged(change, { id: 'T-1', repo: 'app', subject: 'Art', state: 'queued' }))
+    const ticketsAfter = (world) => {
+      world.server((change) => absorbTask(change, twin.task))
+      return world.task.tickets.map(({ id }) => id)
+    }
+    expect([runningTask(), certifiedTask()].map(ticketsAfter)).toEqual([['T-1'], []])
   })
 
   test('carry on with a merge that was under way', () => {

@@ -1,3 +1,4 @@
+import { takeOverAmendments } from '../amendments/amendments.ts'
 import { isOpen } from '../asks/ask.ts'
 import { closeByFact, forgetHeldQuestions, openTwin } from '../asks/lifecycle.ts'
 import { beginChange, type Circumstances, record } from '../change.ts'
@@ -5,7 +6,7 @@ import type { AgentFact } from '../facts.ts'
 import { text, verbatim } from '../text/text.ts'
 import { applyFact } from './agent-facts.ts'
 import { blankTask } from './create.ts'
-import { hasProcess, type Task, type TaskChange } from './task.ts'
+import { hasProcess, isSettled, type Task, type TaskChange } from './task.ts'
 
 export type Adoption = Parameters<typeof blankTask>[0] & {
   startedAt: number
@@ -62,6 +63,11 @@ export function absorbTask(change: TaskChange, other: Task): void {
   task.files.push(...other.files)
   task.tokens += other.tokens
   task.subtasks.push(...other.subtasks)
+  // A certificate that stands has not seen these.
+  if (!isSettled(task)) {
+    takeOverAmendments(task, other.amendments)
+    task.tickets.push(...other.tickets)
+  }
   takeOverLeavings(task, other)
   const { path, branch } = other.workplace
   record(change, text('journal_absorbed', { title: other.title }), verbatim([path, branch].filter(Boolean).join(' ')))
