@@ -9,7 +9,7 @@ import { french as pageFrench } from '../../src/web/text/fr/index.ts'
 import { japanese as pageJapanese } from '../../src/web/text/ja/index.ts'
 import { openPage } from '../support/browser.ts'
 import { registerGoal } from '../support/goals.ts'
-import { button, expectText, finishing, launchAsking } from '../support/page.ts'
+import { button, expectText, finishing, launchAsking, resize } from '../support/page.ts'
 import { startVigie } from '../support/vigie.ts'
 
 const TITLE = '{{base}} $t(verb_allow) $&'
@@ -77,7 +77,7 @@ test('the page follows the browser, then the person’s choice, with no English 
         { width: 390, height: 844 },
         { width: 1440, height: 900 },
       ]) {
-        await page.setViewportSize(size)
+        await resize(page, size)
         const overflowing = await page
           .locator('html, .page-scroll, .dock')
           .evaluateAll((boxes) => boxes.filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className))

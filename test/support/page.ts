@@ -68,12 +68,18 @@ async function expectSound(page: Page, state: string) {
   expect.soft(overflowing, state).toEqual([])
 }
 
+/** The page hears of a new size only with its next frame, and until then keeps the other size's parts. */
+export async function resize(page: Page, size: { width: number; height: number }) {
+  await page.setViewportSize(size)
+  await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))))
+}
+
 export async function expectSoundAtBothSizes(page: Page, state: string) {
   for (const size of [
     { width: 390, height: 844 },
     { width: 1440, height: 900 },
   ]) {
-    await page.setViewportSize(size)
+    await resize(page, size)
     await expectSound(page, `${state}, ${size.width} px`)
   }
 }
