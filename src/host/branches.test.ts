@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { commitFile, git, makeRepo, writeFiles } from '../../test/support/git.ts'
 import { scratchFolder } from '../../test/support/scratch.ts'
-import { branchLogPaths, readBranch } from './branches.ts'
+import { branchFiles, readBranch } from './branches.ts'
 import { createWorktree, discardWorktree } from './worktrees.ts'
 
 async function setUp() {
@@ -90,9 +90,11 @@ test('a change that differs from the base’s only in indentation is not merged'
   expect(await readBranch(task)).toMatchObject({ commits: { length: 1 }, merged: false })
 })
 
-test('the log paths change when their branches move', async () => {
+test('a branch’s log and its own file change when it moves', async () => {
   const { root, worktree } = await setUp()
-  const paths = await branchLogPaths(worktree, ['task', 'main'])
+  const paths = await branchFiles(worktree, ['task', 'main'])
   const commits = [commitFile(worktree, 'a', ''), commitFile(root, 'b', '')]
-  expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(commits.map((hash) => expect.stringContaining(hash)))
+  expect(paths.map((path) => readFileSync(path, 'utf8'))).toEqual(
+    [...commits, ...commits].map((hash) => expect.stringContaining(hash)),
+  )
 })

@@ -48,8 +48,11 @@ export async function readBranch(task: TaskBranch): Promise<BranchReading> {
   return { head, ...commits, dirty, onBranch: current === branch }
 }
 
-/** The reflogs of those branches, here and as fetched. Git appends to one at each move; some may not exist yet. */
-export async function branchLogPaths(root: string, branches: string[]): Promise<string[]> {
+/**
+ * What changes when those branches move, here or as fetched; some may not exist yet. The reflogs come first. They are
+ * not enough, since git writes one just before it moves the branch, and a packed branch has no file of its own.
+ */
+export async function branchFiles(root: string, branches: string[]): Promise<string[]> {
   const gitDir = await commonGitDir(root)
   const reftable = join(gitDir, 'reftable', 'tables.list')
   if (await exists(reftable)) return [reftable]
@@ -58,7 +61,7 @@ export async function branchLogPaths(root: string, branches: string[]): Promise<
     refs.add(`refs/heads/${branch}`)
     for (const { ref } of await branchTips(root, branch)) refs.add(ref)
   }
-  return [...refs].map((ref) => join(gitDir, 'logs', ref))
+  return [join(gitDir, 'logs'), gitDir].flatMap((folder) => [...refs].map((ref) => join(folder, ref)))
 }
 
 async function readCommits(

@@ -30,7 +30,7 @@ export const refs = {
 } satisfies Partial<typeof Refs>
 
 export const branches = {
-  branchLogPaths: async (_root, [branch = '']) => [workNamed(branch).branchLogPath],
+  branchFiles: async (_root, [branch = '']) => [workNamed(branch).branchLogPath],
   readBranch({ branch }) {
     const work = workNamed(branch)
     world.meddle(work)
