@@ -58,7 +58,7 @@ test('of 25 tasks, the 7 that need the person show whole, yesterday’s card is 
       )
   expect(await shares()).toEqual(Array(14).fill(true))
   expect((await thread.boundingBox()).height).toBeGreaterThan(200)
-  expect(await page.title()).toBe('(8) Vigie')
+  await expect.poll(() => page.title()).toBe('(8) Vigie')
 
   const pointedAt = lineOf(page, 'Asking 3')
   await pointedAt.hover()

@@ -25,7 +25,7 @@ test('a choice reaches the agent, and its line goes', async () => {
   await expect.poll(() => vigie.heard(id)).toContain('Redis')
   await page.mouse.move(0, 0)
   await expectText(inbox(page), 'Nothing needs you')
-  expect(await page.title()).toBe('Vigie')
+  await expect.poll(() => page.title()).toBe('Vigie')
 })
 
 test('j, k and Enter are enough to answer', async () => {

@@ -10,5 +10,7 @@ export async function launchWithToken(vigie: Vigie, script = '') {
   // From a file, since polling the screen starts so many processes that it slows the launch.
   const written = () => contentOf(join(vigie.folder, `token-${id}`)) ?? ''
   await expect.poll(written).toMatch(/^task\S+\n$/)
+  // The script runs before its start is recorded.
+  await vigie.until(id, { session: 'running' })
   return { id, token: written().trim() }
 }
