@@ -15,6 +15,8 @@ interface Call {
 }
 
 const lineSchema = z.object({
+  // Other lines copy an answered call, as a record of what was sent to the model.
+  type: z.enum(['assistant', 'user']),
   message: z.object({
     content: z.array(
       z.object({

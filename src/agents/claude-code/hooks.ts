@@ -30,7 +30,8 @@ function news(task: Task, payload: Payload): AgentFact[] {
   if (task.conversation?.id !== id || task.conversation.transcript !== transcript)
     facts.push({ type: 'conversation', id, transcript })
   if (task.session.phase === 'starting') facts.push({ type: 'ready' })
-  const mode = MODES[payload.permission_mode ?? '']
+  // Claude Code does not wait for a dialog's hook, which may come after the answer has changed the mode.
+  const mode = event === 'PermissionRequest' ? undefined : MODES[payload.permission_mode ?? '']
   if (mode && mode !== task.mode.current) facts.push({ type: 'mode', mode })
   return facts
 }
